@@ -1,0 +1,49 @@
+/* Gates: Laneway's policies for a VM that has its own values and calling convention.
+ *
+ *     if (lw_gate_enter(gate) == LW_OK) {
+ *         answer = function(arguments);
+ *         lw_gate_leave(gate);
+ *     }
+ *
+ * Gates nest with each other and with lw_call, and legacy gates share the lane with plugins. */
+#ifndef LANEWAY_GATE_H
+#define LANEWAY_GATE_H
+
+#include <laneway/policy.h>
+#include <laneway/status.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct lw_gate lw_gate;
+
+/* The hooks come as a pair. LW_SESSION needs them; with LW_LEGACY they run on the lane. */
+typedef struct lw_gate_options {
+    size_t size;
+    lw_policy policy;
+    void *session; /* the host's own, and must outlive the gate */
+    /* Makes `session` current, stores what was current in `cookie` and returns 0; or refuses.
+     * `capabilities` is always 2, which lets an RXPA plugin's hook serve here. */
+    int (*enter)(void *session, uint32_t capabilities, void **cookie);
+    void (*leave)(void *cookie);
+} lw_gate_options;
+
+LW_BEGIN_DECLS
+
+/* Creates a gate. NULL options mean a legacy gate with no session. [any thread] */
+LW_API lw_status lw_gate_create(const lw_gate_options *options, lw_gate **gate);
+
+/* Frees a gate that no thread is inside. [any thread] */
+LW_API void lw_gate_destroy(lw_gate *gate);
+
+/* Takes the lane if the gate is legacy, then enters its session if it has one. On failure nothing
+ * is held. Threads may share a gate as far as its session allows. [any thread] [may wait] */
+LW_API lw_status lw_gate_enter(const lw_gate *gate);
+
+/* Undoes this thread's latest lw_gate_enter; LW_MISUSE, and no change, if that was not of `gate`.
+ * Leaving the outermost gate runs the finalisers that were put off. [any thread] [may wait] */
+LW_API lw_status lw_gate_leave(const lw_gate *gate);
+
+LW_END_DECLS
+
+#endif

@@ -1,0 +1,17 @@
+/* Laneway's limits. Past one, the operation is refused with a status and changes nothing. */
+#ifndef LANEWAY_LIMITS_H
+#define LANEWAY_LIMITS_H
+
+/* Calls and gates that one thread may be inside at once. */
+#define LW_MAX_NESTING 1000
+
+/* Levels of children below a value. */
+#define LW_MAX_VALUE_DEPTH 1000
+
+/* Bytes in one string or one payload (1 GiB). */
+#define LW_MAX_BYTES 1073741824
+
+/* Children of one value. */
+#define LW_MAX_CHILDREN 100000000
+
+#endif

@@ -1,0 +1,58 @@
+/* Plugins: loading .rxplugin files into a VM. */
+#ifndef LANEWAY_PLUGIN_H
+#define LANEWAY_PLUGIN_H
+
+#include <laneway/proc.h>
+
+#include <stddef.h>
+
+/* A plugin file in one VM, with that VM's session. */
+typedef struct lw_plugin lw_plugin;
+
+typedef struct lw_load_options {
+    size_t size;
+    /* Overrides, written as in LANEWAY_POLICY, which wins over them: "TARGET=POLICY,...". A target
+     * is a procedure's name or a plugin file's stem; a policy is `legacy` or `reentrant`. */
+    const char *policy;
+} lw_load_options;
+
+typedef struct lw_plugin_info {
+    const char *path;     /* absolute */
+    const char *id;       /* from a valid manifest; else NULL */
+    int manifest_version; /* 1 or 2 if it exports a manifest, valid or not; else 0 */
+    size_t proc_count;
+} lw_plugin_info;
+
+LW_BEGIN_DECLS
+
+/* Loads the file at `path`; there is no search. Loading it again gives the same plugin. `options`
+ * and `plugin` may be NULL. Only a file that has no manifest and is not yet mapped waits for the
+ * lane. [VM's thread] [may wait] [runs plugin] */
+LW_API lw_status lw_load(lw_vm *vm, const char *path, const lw_load_options *options,
+                         lw_plugin **plugin);
+
+/* Loads all the files or none. A failure destroys the sessions made so far, newest first, closes
+ * code that no VM has had, and leaves the VM as it was. `plugins` has room for `count`, or is NULL.
+ * [VM's thread] [may wait] [runs plugin] */
+LW_API lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
+                             const lw_load_options *options, lw_plugin **plugins);
+
+/* Takes the plugin out of its VM, however often it was loaded; LW_BUSY if it is in a call. Its
+ * session is destroyed once its last payload with hooks has gone. Its code stays mapped.
+ * [VM's thread] [runs plugin] */
+LW_API lw_status lw_unload(lw_plugin *plugin);
+
+/* What is known of the plugin's file. It lasts as long as the plugin. [any thread] */
+LW_API const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin);
+
+/* The plugin's procedures, in the order that it registered them; NULL past the last. [any thread]
+ */
+LW_API lw_proc *lw_plugin_proc(lw_plugin *plugin, size_t index);
+
+/* Reports each target in LANEWAY_POLICY that names nothing loaded in the VM. [VM's thread] */
+LW_API lw_status lw_unmatched_targets(lw_vm *vm, void (*report)(void *data, const char *target),
+                                      void *data);
+
+LW_END_DECLS
+
+#endif

@@ -1,0 +1,41 @@
+#include "cli/hosting.h"
+
+#include "cli/output.h"
+
+#include <laneway/plugin.h>
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *running;
+static pid_t host; /* a plugin's own child processes may exit as they please */
+
+static void remark_on_target(void *data, const char *target)
+{
+    (void)data;
+    remark("LANEWAY_POLICY names '%s', which matches no plugin or procedure", target);
+}
+
+void remark_on_unmatched_targets(lw_vm *vm)
+{
+    if (lw_unmatched_targets(vm, remark_on_target, NULL) != LW_OK)
+        remark("%s", lw_vm_error(vm));
+}
+
+static void report_early_exit(void)
+{
+    if (!running || getpid() != host)
+        return;
+    fflush(stdout);
+    fail(PROBLEM_PLUGIN, "%s ended the process by calling exit()", running);
+    _Exit((int)output_close(EXIT_UNTESTED));
+}
+
+void plugin_running(const char *name)
+{
+    if (!host) {
+        host = getpid();
+        atexit(report_early_exit);
+    }
+    running = name;
+}

@@ -1,0 +1,21 @@
+#include "cli/memory.h"
+
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void *allocated(void *memory)
+{
+    if (!memory) {
+        fputs("laneway: out of memory\n", stderr);
+        _Exit(EXIT_TROUBLE);
+    }
+    return memory;
+}
+
+char *formatted(const char *format, va_list arguments)
+{
+    char *text;
+    return allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}

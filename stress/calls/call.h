@@ -1,0 +1,37 @@
+/* A call given as words, made ready to run in one VM:
+ *
+ *     call sum;
+ *     if (call_bind(&sum, &where, name_and_arguments, &why))
+ *         status = call_make(&sum);
+ *     call_release(&sum);
+ */
+#ifndef STRESS_CALLS_CALL_H
+#define STRESS_CALLS_CALL_H
+
+#include "stress/calls/scope.h"
+
+typedef struct call {
+    lw_proc *proc;
+    size_t argc;
+    lw_value **argv;  /* what the procedure works on */
+    lw_value **given; /* the arguments as written, which it never sees */
+    lw_value *result;
+} call;
+
+/* Finds the procedure that the first word names, and parses the rest by its declared types.
+ * Whether or not it succeeds, call_release frees what it made. */
+bool call_bind(call *bound, const scope *where, words line, problem *why);
+
+/* Must come before the scope is closed. */
+void call_release(call *bound);
+
+/* Makes the call with the arguments as they were written, whatever earlier calls did to them. */
+lw_status call_make(const call *bound);
+
+/* The parameter that takes argument `index`. */
+const lw_parameter *call_parameter(const call *bound, size_t index);
+
+/* Whether the latest call changed that argument. */
+bool call_changed(const call *bound, size_t index);
+
+#endif

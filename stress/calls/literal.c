@@ -1,0 +1,121 @@
+/* From values to text. */
+#include "stress/calls/notation.h"
+#include "stress/calls/text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void write_value(FILE *out, lw_value *value, lw_type type);
+
+static void write_quoted(FILE *out, const char *text, size_t length)
+{
+    fputc('"', out);
+    text_write(out, text, length, TEXT_QUOTED);
+    fputc('"', out);
+}
+
+/* Uses no more digits than it takes to read back the same number. */
+static void write_float(FILE *out, double number)
+{
+    char text[32];
+    locale_t previous = uselocale(text_locale());
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    uselocale(previous);
+    fputs(text, out);
+}
+
+static void write_hex(FILE *out, const lw_value *value)
+{
+    size_t length = 0;
+    const unsigned char *bytes = lw_get_payload(value, &length, NULL);
+    for (size_t i = 0; i < length; i++)
+        fprintf(out, "%02x", bytes[i]);
+}
+
+static void write_array(FILE *out, lw_value *value, lw_type type)
+{
+    fputc('[', out);
+    for (size_t i = 0; i < lw_child_count(value); i++) {
+        fputs(i ? ", " : "", out);
+        write_value(out, lw_child(value, i), element_type(type));
+    }
+    fputc(']', out);
+}
+
+static void write_slot(FILE *out, lw_value *value, lw_type type, slot which)
+{
+    switch (which) {
+    case SLOT_STRING:
+        write_quoted(out, lw_get_string(value), lw_get_string_length(value));
+        break;
+    case SLOT_INT:
+        fprintf(out, "%" PRId64, lw_get_int(value));
+        break;
+    case SLOT_FLOAT:
+        write_float(out, lw_get_float(value));
+        break;
+    case SLOT_BINARY:
+        write_hex(out, value);
+        break;
+    case SLOT_ARRAY:
+        write_array(out, value, type);
+        break;
+    case SLOT_CLASS:
+        write_quoted(out, lw_get_class(value), strlen(lw_get_class(value)));
+        break;
+    case SLOT_NONE:
+        break;
+    }
+}
+
+static void write_named_slots(FILE *out, lw_value *value, lw_type type)
+{
+    const char *separator = "{";
+    for (slot each = 0; each < SLOT_NONE; each++) {
+        if (slot_is_set(value, each)) {
+            fprintf(out, "%s%s ", separator, slot_name(each));
+            write_slot(out, value, type, each);
+            separator = ", ";
+        }
+    }
+    fputc('}', out);
+}
+
+static void write_value(FILE *out, lw_value *value, lw_type type)
+{
+    slot shown = slot_shown(value, type);
+    if (slots_set(value) > 1 || shown != slot_declared(type))
+        write_named_slots(out, value, type);
+    else if (shown == SLOT_NONE || (shown == SLOT_BINARY && !slot_is_set(value, shown)))
+        fputs("\"\"", out);
+    else
+        write_slot(out, value, type, shown);
+}
+
+char *value_literal(lw_value *value, lw_type type)
+{
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    write_value(out, value, type);
+    return text_finish(out, &text);
+}
+
+char *slot_literal(lw_value *value, lw_type type, slot which)
+{
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    write_slot(out, value, type, which);
+    return text_finish(out, &text);
+}

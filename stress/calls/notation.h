@@ -1,0 +1,18 @@
+/* Values as text, in both directions. docs/command.md gives the notation. */
+#ifndef STRESS_CALLS_NOTATION_H
+#define STRESS_CALLS_NOTATION_H
+
+#include "stress/calls/problem.h"
+#include "stress/calls/slots.h"
+
+/* Sets a blank value from the text, in the one slot that `type` calls for. */
+bool value_parse(lw_value *value, lw_type type, const char *text, problem *why);
+
+/* Everything that the value holds, as one line of printable UTF-8, with strings in quotes. The
+ * caller frees it; NULL if memory is short. */
+char *value_literal(lw_value *value, lw_type type);
+
+/* The same for one slot alone. */
+char *slot_literal(lw_value *value, lw_type type, slot which);
+
+#endif

@@ -1,0 +1,47 @@
+#include "stress/calls/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void append(problem *why, const char *text)
+{
+    strncat(why->text, text, sizeof why->text - 1 - strlen(why->text));
+}
+
+bool problem_set(problem *why, problem_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why->text, sizeof why->text, format, arguments);
+    va_end(arguments);
+    why->kind = kind;
+    why->status = LW_OK;
+    return false;
+}
+
+bool problem_from_vm(problem *why, problem_kind kind, const lw_vm *vm, lw_status status)
+{
+    problem_set(why, kind, "%s", lw_vm_error(vm));
+    why->status = status;
+    return false;
+}
+
+bool problem_no_memory(problem *why)
+{
+    problem_set(why, PROBLEM_SYSTEM, "%s", lw_status_text(LW_NO_MEMORY));
+    why->status = LW_NO_MEMORY;
+    return false;
+}
+
+bool problem_within(problem *why, const char *format, ...)
+{
+    const problem cause = *why;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why->text, sizeof why->text, format, arguments);
+    va_end(arguments);
+    append(why, ": ");
+    append(why, cause.text);
+    return false;
+}

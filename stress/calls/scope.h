@@ -1,0 +1,25 @@
+/* A VM with the plugins in which a call's name is looked up. */
+#ifndef STRESS_CALLS_SCOPE_H
+#define STRESS_CALLS_SCOPE_H
+
+#include "stress/calls/problem.h"
+#include "stress/calls/words.h"
+
+#include <laneway/plugin.h>
+
+typedef struct scope {
+    lw_vm *vm;
+    lw_plugin **plugins;
+    size_t count;
+} scope;
+
+/* Creates a VM and loads all the files. `policy` is as in lw_load_options, or NULL. Whether or not
+ * it succeeds, scope_close releases what it made. */
+bool scope_open(scope *opened, words paths, const char *policy, problem *why);
+
+void scope_close(scope *opened);
+
+/* A procedure that can be called; else NULL, and `why` offers the nearest names. */
+lw_proc *scope_find(const scope *where, const char *name, problem *why);
+
+#endif

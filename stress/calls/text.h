@@ -1,0 +1,25 @@
+/* Arbitrary bytes as text that is safe to show, whatever locale a plugin has chosen. */
+#ifndef STRESS_CALLS_TEXT_H
+#define STRESS_CALLS_TEXT_H
+
+#include <locale.h>
+#include <stddef.h>
+#include <stdio.h>
+
+typedef enum text_style {
+    TEXT_LINE,   /* what is not printable UTF-8 becomes \n, \t, \r or \xNN */
+    TEXT_LINES,  /* the same, but newlines and tabs stay */
+    TEXT_QUOTED, /* as TEXT_LINE, with \" and \\ too, so that it can be read back */
+    TEXT_UNICODE /* only invalid UTF-8 changes, each byte to U+FFFD */
+} text_style;
+
+/* Writes the bytes to `out`, and gives the columns that they take on a terminal. */
+size_t text_write(FILE *out, const char *bytes, size_t length, text_style style);
+
+/* UTF-8 with C's numbers, for uselocale. */
+locale_t text_locale(void);
+
+/* Closes a stream from open_memstream(text, ...), and gives the text; NULL if memory ran short. */
+char *text_finish(FILE *stream, char **text);
+
+#endif

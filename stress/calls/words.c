@@ -1,0 +1,59 @@
+#include "stress/calls/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char blanks[] = " \t\r\n";
+
+static bool is_escape(const char *at, char quote)
+{
+    if (*at != '\\' || quote == '\'')
+        return false;
+    return !quote || at[1] == '"' || at[1] == '\\';
+}
+
+/* Copies one word without its quoting, and moves both pointers past it. */
+static bool copy_word(const char **from, char **to, problem *why)
+{
+    const char *at = *from;
+    char quote = 0;
+    for (; *at && (quote || !strchr(blanks, *at)); at++) {
+        if (is_escape(at, quote)) {
+            if (!*++at)
+                return problem_set(why, PROBLEM_USAGE, "nothing follows the last backslash");
+            *(*to)++ = *at;
+        } else if (*at == quote) {
+            quote = 0;
+        } else if (!quote && (*at == '\'' || *at == '"')) {
+            quote = *at;
+        } else {
+            *(*to)++ = *at;
+        }
+    }
+    if (quote)
+        return problem_set(why, PROBLEM_USAGE, "a %c quote is not closed", quote);
+    *(*to)++ = '\0';
+    *from = at;
+    return true;
+}
+
+bool words_split(const char *line, words *list, problem *why)
+{
+    /* A word and the blank after it take two characters or more, and unquoting never adds one. */
+    size_t length = strlen(line);
+    size_t most = length / 2 + 1;
+    *list = (words){.items = malloc(most * sizeof(char *) + length + 1)};
+    if (!list->items)
+        return problem_no_memory(why);
+
+    char *text = (char *)(list->items + most);
+    while (*(line += strspn(line, blanks))) {
+        list->items[list->count++] = text;
+        if (!copy_word(&line, &text, why)) {
+            free(list->items);
+            *list = (words){0};
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* The syntax of a call on one line: NAME ARG..., quoted as in a shell, with no expansion. */
+#ifndef STRESS_CALLS_WORDS_H
+#define STRESS_CALLS_WORDS_H
+
+#include "stress/calls/problem.h"
+
+#include <stddef.h>
+
+typedef struct words {
+    char **items;
+    size_t count;
+} words;
+
+/* Splits the line at blanks. '...' keeps everything, "..." keeps all but \" and \\, and elsewhere
+ * a backslash keeps the next character. On success, free(list->items) releases everything. */
+bool words_split(const char *line, words *list, problem *why);
+
+#endif

@@ -18,7 +18,8 @@ typedef struct lw_value lw_value;
 
 /* How a payload is copied and finalised. The hooks get lw_value pointers, and run on the lane.
  * `copy` installs the destination's payload itself; without it the bytes are duplicated, and each
- * duplicate is finalised. Either may be NULL. The struct must outlive its payloads. */
+ * duplicate is finalised. `finalize` gets a stand-in that holds the payload and its value's int.
+ * Either may be NULL. The struct must outlive its payloads. */
 typedef struct lw_payload_hooks {
     const char *type_name;
     void (*copy)(void *destination, void *source);

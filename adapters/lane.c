@@ -1,0 +1,135 @@
+#include "adapters/lane.h"
+
+#include "adapters/lock.h"
+#include "adapters/pace.h"
+
+#include <laneway/policy.h>
+
+#include <stddef.h>
+
+/* A thread that is making calls answers a revocation well within this; a barrier costs more. */
+static const lw_nanoseconds ANSWER_TIME = LW_MICROSECOND;
+
+/* Without a barrier a wake-up can be missed, so the revoker looks again this often. */
+static const lw_nanoseconds UNFENCED_NAP = 10 * LW_MILLISECOND;
+
+/* The lane starts out direct, reserved for no thread. */
+static lw_seat nobody;
+
+/* The padding puts all that a locked call writes, from the lock's word on, on one cache line. */
+static alignas(LW_CACHE_LINE) struct {
+    char padding[LW_CACHE_LINE - offsetof(lw_lock, word) % LW_CACHE_LINE];
+    lw_lock lock;
+    _Atomic(lw_seat *) reserved; /* written under the lock */
+    lw_streak streak;            /* guarded by the lock */
+} lane = {.lock.queue = LW_QUEUE_INITIALIZER, .reserved = &nobody};
+
+static lw_pace pace = LW_PACE_INITIALIZER;
+
+void lw_lane_surrender(lw_seat *seat)
+{
+    if (atomic_load_explicit(&seat->reservation, memory_order_relaxed) == LW_UNRESERVED)
+        return;
+    /* Pairs with the acquire in has_answered. */
+    if (atomic_exchange_explicit(&seat->reservation, LW_UNRESERVED, memory_order_release) ==
+        LW_AWAITED)
+        lw_wake(&seat->reservation);
+}
+
+static bool has_answered(const lw_seat *holder)
+{
+    return atomic_load_explicit(&holder->reservation, memory_order_acquire) == LW_UNRESERVED;
+}
+
+static void mark(lw_seat *holder, uint32_t from, uint32_t to)
+{
+    atomic_compare_exchange_strong(&holder->reservation, &from, to);
+}
+
+static bool answers_promptly(const lw_seat *holder)
+{
+    lw_nanoseconds deadline = lw_now() + ANSWER_TIME;
+    while (!has_answered(holder)) {
+        if (lw_now() >= deadline)
+            return false;
+        lw_relax();
+    }
+    return true;
+}
+
+/* Step 3 in lane.h. On failure the mark stays, and the next holder of the lock tries again. */
+static lw_status see_off(lw_seat *holder)
+{
+    mark(holder, LW_RESERVED, LW_REVOKED);
+    if (answers_promptly(holder))
+        return LW_OK;
+
+    bool fenced = lw_barrier_force(atomic_load_explicit(&holder->thread, memory_order_relaxed));
+    if (fenced && lw_seat_depth(holder) == 0)
+        return LW_OK;
+
+    mark(holder, LW_REVOKED, LW_AWAITED);
+    do
+        lw_sleep_on(&holder->reservation, LW_AWAITED, fenced ? LW_FOREVER : UNFENCED_NAP);
+    while (!has_answered(holder) && (fenced || lw_seat_depth(holder) > 0));
+    return has_answered(holder) ? LW_OK : LW_NO_BARRIER;
+}
+
+static LW_NOINLINE lw_status end_reservation(lw_seat *holder)
+{
+    bool contested = !has_answered(holder);
+    lw_status status = contested ? see_off(holder) : LW_OK;
+    if (status == LW_OK) {
+        atomic_store_explicit(&lane.reserved, NULL, memory_order_relaxed);
+        lw_streak_end_reservation(&lane.streak, holder, contested);
+    }
+    return status;
+}
+
+lw_status lw_lane_enter_locked(lw_seat *seat)
+{
+    if (lw_seat_depth(seat) > 1)
+        return LW_OK;
+
+    lw_lane_surrender(seat);
+    lw_pace_admit(&pace, seat);
+    if (!lw_lock_try(&lane.lock) && !lw_lock_spin(&lane.lock))
+        lw_lock_wait(&lane.lock, lw_pace_patience(seat));
+
+    lw_seat *holder = atomic_load_explicit(&lane.reserved, memory_order_relaxed);
+    lw_status status = holder ? end_reservation(holder) : LW_OK;
+    if (status == LW_OK) {
+        seat->holds_lock = true;
+    } else {
+        lw_lane_leave_direct(seat);
+        lw_lock_release(&lane.lock);
+    }
+    return status;
+}
+
+void lw_lane_leave_locked(lw_seat *seat)
+{
+    if (lw_seat_depth(seat) > 0)
+        return;
+    if (!seat->holds_lock) {
+        lw_lane_surrender(seat);
+        return;
+    }
+
+    lw_pace_review(&pace, &lane.streak, seat);
+    if (lw_streak_extend(&lane.streak, seat) && lw_barrier_available()) {
+        atomic_store_explicit(&seat->reservation, LW_RESERVED, memory_order_relaxed);
+        atomic_store_explicit(&lane.reserved, seat, memory_order_relaxed);
+    }
+    seat->holds_lock = false;
+    lw_lock_release(&lane.lock);
+    lw_pace_depart(seat);
+}
+
+lw_lane_mode lw_lane_current_mode(void)
+{
+    lw_barrier_prepare();
+    bool direct = lw_barrier_available() && !lw_pace_has_waiters(&pace) &&
+                  atomic_load_explicit(&lane.reserved, memory_order_relaxed);
+    return direct ? LW_LANE_DIRECT : LW_LANE_LOCKED;
+}

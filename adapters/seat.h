@@ -1,0 +1,48 @@
+/* A seat: one thread's side of the lane.
+ *
+ * Seats are never freed. A thread that ends hands its seat to a later thread, so the lane may point
+ * at a seat without caring whether its thread is alive. */
+#ifndef LW_ADAPTERS_SEAT_H
+#define LW_ADAPTERS_SEAT_H
+
+#include "adapters/system.h"
+#include "sessions/compiler.h"
+
+#include <stdalign.h>
+
+/* `progress` holds how deep the thread is in the lane, and above that how many calls it has made,
+ * so that one store records both. */
+#define LW_ONE_CALL (UINT64_C(1) << 16)
+
+typedef enum lw_reservation {
+    LW_UNRESERVED,
+    LW_RESERVED, /* set by the seat's thread, under the lock */
+    LW_REVOKED,  /* set by the lock's holder; the seat's thread answers with LW_UNRESERVED */
+    LW_AWAITED   /* the same, and the lock's holder is asleep on this word */
+} lw_reservation;
+
+typedef struct lw_seat {
+    alignas(LW_CACHE_LINE) _Atomic uint64_t progress; /* only the seat's thread writes it */
+    _Atomic uint32_t reservation;                     /* an lw_reservation */
+    _Atomic pid_t thread;
+
+    /* The rest is private to the seat's thread. */
+    bool holds_lock;
+    bool was_delayed;         /* in this call */
+    lw_nanoseconds last_left; /* when the last call that was delayed ended */
+    uint64_t calls_then;
+    struct lw_seat *next_vacant;
+} lw_seat;
+
+static inline uint64_t lw_seat_calls(const lw_seat *seat)
+{
+    return atomic_load_explicit(&seat->progress, memory_order_relaxed) / LW_ONE_CALL;
+}
+
+/* Pairs with the release in lw_lane_leave: seeing 0 means seeing all that the seat's calls did. */
+static inline uint64_t lw_seat_depth(const lw_seat *seat)
+{
+    return atomic_load_explicit(&seat->progress, memory_order_acquire) % LW_ONE_CALL;
+}
+
+#endif

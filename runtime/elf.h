@@ -1,0 +1,30 @@
+/* What must be known of a shared object before the dynamic loader is given it. The loader would
+ * run a non-plugin's constructors, take SIGBUS on a truncated file, and report a foreign one as
+ * missing. This reads the few fields that it needs through <elf.h>, so that the library depends on
+ * nothing but libc. */
+#ifndef LW_RUNTIME_ELF_H
+#define LW_RUNTIME_ELF_H
+
+#include "runtime/failure.h"
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct lw_elf {
+    const unsigned char *bytes;
+    size_t size;
+    const Elf64_Phdr *segments;
+    size_t segment_count;
+    const Elf64_Shdr *sections;
+    size_t section_count; /* 0 in a file that has been stripped even of these */
+} lw_elf;
+
+/* Maps the file for reading, if it is a whole shared object for this architecture. */
+lw_status lw_elf_open(lw_elf *elf, const char *path, lw_failure *failure);
+void lw_elf_close(lw_elf *elf);
+
+/* The symbol of that name that the file defines in its SHT_DYNSYM or SHT_SYMTAB; or NULL. */
+const Elf64_Sym *lw_elf_symbol(const lw_elf *elf, Elf64_Word table, const char *name);
+
+#endif

@@ -1,0 +1,73 @@
+#include "runtime/entry.h"
+
+#include "runtime/signature.h"
+#include "runtime/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t arity_of(const lw_signature *signature)
+{
+    for (size_t i = 0; i < signature->count; i++)
+        if (signature->parameters[i].optional)
+            return SIZE_MAX;
+    return signature->maximum;
+}
+
+/* Gives the entry a signature or a problem, unless memory is short. */
+static void read_declaration(lw_entry *entry, const lw_registration *registration)
+{
+    lw_proc_info *info = &entry->info;
+    if (!registration->function) {
+        info->problem = lw_format("%s is only declared by %s, which has no code for it", info->name,
+                                  registration->origin);
+        return;
+    }
+    lw_signature *signature = NULL;
+    lw_flaw flaw;
+    lw_status status = lw_signature_parse(info->returns, info->arguments, registration->is_method,
+                                          &signature, &flaw);
+    if (status == LW_OK) {
+        info->signature = signature;
+        entry->arity = arity_of(signature);
+    } else if (status == LW_BAD_SIGNATURE) {
+        info->problem = lw_format("RXPA_IMPORT_SIGNATURE_INVALID: %s declares the %s of %s as "
+                                  "\"%s\": at character %zu, %s",
+                                  registration->origin, flaw.field, info->name, flaw.declaration,
+                                  flaw.offset + 1, flaw.reason);
+    }
+}
+
+lw_entry *lw_entry_create(const lw_registration *registration)
+{
+    const char *name = registration->name;
+    const char *returns = registration->returns ? registration->returns : "";
+    const char *arguments = registration->arguments ? registration->arguments : "";
+    lw_entry *entry =
+        malloc(sizeof *entry + strlen(name) + strlen(returns) + strlen(arguments) + 3);
+    if (!entry)
+        return NULL;
+    char *returns_copy = stpcpy(entry->text, name) + 1;
+    char *arguments_copy = stpcpy(returns_copy, returns) + 1;
+    stpcpy(arguments_copy, arguments);
+    entry->info =
+        (lw_proc_info){.name = entry->text, .returns = returns_copy, .arguments = arguments_copy};
+    entry->function = registration->function;
+    entry->arity = SIZE_MAX;
+
+    read_declaration(entry, registration);
+    if (!entry->info.signature && !entry->info.problem) {
+        free(entry);
+        return NULL;
+    }
+    return entry;
+}
+
+void lw_entry_destroy(lw_entry *entry)
+{
+    if (!entry)
+        return;
+    free((void *)entry->info.signature);
+    free((void *)entry->info.problem);
+    free(entry);
+}

@@ -1,0 +1,82 @@
+#include "runtime/object.h"
+
+#include "runtime/text.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __GLIBC__
+#include <gnu/lib-names.h>
+#endif
+
+/* cRexx's plugins borrow libm from their host. In musl it is part of libc. */
+static void share_libm(void)
+{
+#ifdef __GLIBC__
+    dlopen(LIBM_SO, RTLD_NOW | RTLD_GLOBAL);
+#endif
+}
+
+/* The loader goes by name before it goes by file, so for a path that it has seen it would give back
+ * the old code of a file that has since been replaced. This spells such a path in a new way, by
+ * writing a serial number in front of it with "/" and "/." for its bits. */
+static char *spell_afresh(const char *path)
+{
+    static atomic_uint serial;
+    char prefix[sizeof serial * CHAR_BIT * 2 + 1] = "";
+    void *seen = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (seen) {
+        dlclose(seen);
+        char *end = prefix;
+        for (unsigned bits = atomic_fetch_add(&serial, 1) + 1; bits; bits /= 2)
+            end = stpcpy(end, bits % 2 ? "/." : "/");
+    }
+    return lw_format("%s%s", prefix, path);
+}
+
+lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failure)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, share_libm);
+
+    char *spelling = spell_afresh(path);
+    if (!spelling)
+        return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    object->handle = dlopen(spelling, RTLD_NOW | RTLD_LOCAL);
+    struct link_map *map = NULL;
+    lw_status status = LW_OK;
+    if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0) {
+        object->base = map->l_addr;
+    } else {
+        const char *cause = dlerror();
+        size_t length = strlen(spelling);
+        if (strncmp(cause, spelling, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
+            cause += length + 2;
+        status = lw_fail(failure, LW_UNRESOLVED, "cannot load %s: %s", path, cause);
+    }
+    free(spelling);
+    return status;
+}
+
+void lw_object_close(lw_object *object)
+{
+    if (object->handle)
+        dlclose(object->handle);
+    *object = (lw_object){0};
+}
+
+void *lw_object_export(const lw_object *object, const lw_elf *file, const char *name)
+{
+    void *address = dlsym(object->handle, name);
+    uintptr_t offset = (uintptr_t)address - object->base;
+    for (size_t i = 0; address && i < file->segment_count; i++) {
+        const Elf64_Phdr *segment = &file->segments[i];
+        if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz)
+            return address;
+    }
+    return NULL;
+}

@@ -1,0 +1,164 @@
+/* Loading plugins into a VM, as a transaction, and unloading them. */
+#include "runtime/plugin.h"
+
+#include "runtime/vm.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One file's part in a transaction. */
+typedef struct step {
+    lw_image *image;
+    lw_plugin *plugin;
+    bool is_new; /* to the VM */
+} step;
+
+static lw_status add_plugin(lw_vm *vm, lw_image *image, const char *path, lw_plugin **added)
+{
+    size_t count = image->info.proc_count;
+    const char *file_name = lw_file_name(path);
+    lw_session *session = NULL;
+    lw_plugin *plugin = malloc(sizeof *plugin + count * sizeof(lw_proc) + strlen(file_name) + 1);
+    lw_status status = plugin ? lw_session_create(&image->factory, &session) : LW_NO_MEMORY;
+    if (status != LW_OK) {
+        free(plugin);
+        if (status == LW_NO_SESSION)
+            return lw_fail(&vm->failure, status, "cannot load %s: its session factory failed",
+                           path);
+        return lw_fail_plainly(&vm->failure, status, path);
+    }
+
+    char *name_copy = (char *)(plugin->procs + count);
+    *plugin = (lw_plugin){vm, image, session, .older = vm->newest_plugin, .file_name = name_copy};
+    stpcpy(name_copy, file_name);
+    for (size_t i = 0; i < count; i++)
+        lw_proc_bind(&plugin->procs[i], image->entries[i], vm, session);
+    *(plugin->older ? &plugin->older->newer : &vm->oldest_plugin) = plugin;
+    vm->newest_plugin = plugin;
+    lw_methods_forget(&vm->methods);
+    *added = plugin;
+    return LW_OK;
+}
+
+void lw_plugin_remove(lw_plugin *plugin)
+{
+    lw_vm *vm = plugin->vm;
+    *(plugin->older ? &plugin->older->newer : &vm->oldest_plugin) = plugin->newer;
+    *(plugin->newer ? &plugin->newer->older : &vm->newest_plugin) = plugin->older;
+    lw_methods_forget(&vm->methods);
+    lw_session_release(plugin->session);
+    free(plugin);
+}
+
+static lw_status take_step(lw_vm *vm, const char *path, lw_overrides *overrides, step *taken)
+{
+    if (!path || !*path)
+        return lw_fail(&vm->failure, LW_INVALID, "the plugin's path is missing or empty");
+    lw_status status = lw_image_acquire(path, overrides, &taken->image, &vm->failure);
+    if (status != LW_OK)
+        return status;
+    for (taken->plugin = vm->newest_plugin; taken->plugin; taken->plugin = taken->plugin->older)
+        if (taken->plugin->image == taken->image)
+            return LW_OK;
+    status = add_plugin(vm, taken->image, path, &taken->plugin);
+    taken->is_new = status == LW_OK;
+    return status;
+}
+
+/* A rollback goes in the order of any teardown: sessions, then code, each newest first. */
+static void end_transaction(step *steps, size_t count, bool succeeded, lw_plugin **plugins)
+{
+    for (size_t i = count; i-- > 0;) {
+        if (!succeeded && steps[i].is_new)
+            lw_plugin_remove(steps[i].plugin);
+        if (plugins && succeeded)
+            plugins[i] = steps[i].plugin;
+    }
+    for (size_t i = count; i-- > 0;)
+        if (steps[i].image)
+            lw_image_release(steps[i].image, succeeded);
+}
+
+lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
+                      const lw_load_options *options, lw_plugin **plugins)
+{
+    for (size_t i = 0; plugins && i < count; i++)
+        plugins[i] = NULL;
+    if (!vm)
+        return LW_INVALID;
+    if ((!paths && count) || (options && options->size && options->size < sizeof *options))
+        return lw_fail_plainly(&vm->failure, LW_INVALID, "cannot load");
+    step *steps = calloc(count ? count : 1, sizeof *steps);
+    if (!steps)
+        return lw_fail_plainly(&vm->failure, LW_NO_MEMORY, "cannot load");
+
+    /* A thread that was cancelled half way would leave other loads of its file waiting for ever. */
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    lw_overrides overrides;
+    lw_status status =
+        lw_overrides_read(&overrides, options ? options->policy : NULL, &vm->failure);
+    for (size_t i = 0; status == LW_OK && i < count; i++)
+        status = take_step(vm, paths[i], &overrides, &steps[i]);
+    end_transaction(steps, count, status == LW_OK, plugins);
+    free(overrides.items);
+    free(steps);
+    pthread_setcancelstate(cancellation, &cancellation);
+    return status;
+}
+
+lw_status lw_load(lw_vm *vm, const char *path, const lw_load_options *options, lw_plugin **plugin)
+{
+    return lw_load_all(vm, 1, &path, options, plugin);
+}
+
+lw_status lw_unload(lw_plugin *plugin)
+{
+    if (!plugin)
+        return LW_INVALID;
+    const lw_plugin_info *info = &plugin->image->info;
+    for (const lw_frame *frame = lw_top; frame; frame = frame->outer) {
+        const lw_proc *proc = lw_frame_proc(frame);
+        if (proc && (uintptr_t)proc - (uintptr_t)plugin->procs < info->proc_count * sizeof *proc)
+            return lw_fail(&plugin->vm->failure, LW_BUSY,
+                           "%s cannot be unloaded while it is in a call of %s", info->path,
+                           proc->entry->info.name);
+    }
+    lw_plugin_remove(plugin);
+    return LW_OK;
+}
+
+const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin)
+{
+    return plugin ? &plugin->image->info : NULL;
+}
+
+lw_proc *lw_plugin_proc(lw_plugin *plugin, size_t index)
+{
+    return plugin && index < plugin->image->info.proc_count ? &plugin->procs[index] : NULL;
+}
+
+static bool matches_anything(const lw_vm *vm, lw_override *override)
+{
+    lw_overrides alone = {override, 1};
+    for (const lw_plugin *plugin = vm->oldest_plugin; plugin; plugin = plugin->newer) {
+        lw_overrides_aim(&alone, plugin->file_name, &plugin->image->names);
+        if (override->procedure || override->whole_plugin)
+            return true;
+    }
+    return false;
+}
+
+lw_status lw_unmatched_targets(lw_vm *vm, void (*report)(void *data, const char *target),
+                               void *data)
+{
+    if (!vm || !report)
+        return LW_INVALID;
+    lw_overrides overrides;
+    lw_status status = lw_overrides_read(&overrides, NULL, &vm->failure);
+    for (size_t i = 0; status == LW_OK && i < overrides.count; i++)
+        if (!matches_anything(vm, &overrides.items[i]))
+            report(data, overrides.items[i].target);
+    free(overrides.items);
+    return status;
+}

@@ -1,0 +1,21 @@
+#ifndef LW_RUNTIME_PLUGIN_H
+#define LW_RUNTIME_PLUGIN_H
+
+#include "runtime/call.h"
+#include "runtime/image.h"
+
+/* An image in one VM. */
+struct lw_plugin {
+    lw_vm *vm;
+    lw_image *image;
+    lw_session *session; /* NULL if the image makes none */
+    lw_plugin *older;
+    lw_plugin *newer;
+    const char *file_name; /* as it was loaded, for overrides; after the procedures */
+    lw_proc procs[];
+};
+
+/* Takes the plugin out of its VM, lets go of its session and frees it. */
+void lw_plugin_remove(lw_plugin *plugin);
+
+#endif

@@ -1,0 +1,21 @@
+/* The whole policy: what a plugin claims, what the operator overrides, and the adapter that
+ * follows.
+ */
+#ifndef LW_RUNTIME_POLICY_H
+#define LW_RUNTIME_POLICY_H
+
+#include "runtime/entry.h"
+#include "runtime/overrides.h"
+
+typedef struct lw_claim {
+    lw_declaration declared;
+    const char *reason;
+} lw_claim;
+
+/* Sets the entry's adapter, policy and reason. `override` may be NULL. */
+void lw_entry_decide(lw_entry *entry, lw_claim claim, const lw_override *override);
+
+/* Whether a later load, with this override or none, can live with what was decided. */
+bool lw_entry_suits(const lw_entry *entry, const lw_override *override);
+
+#endif

@@ -1,0 +1,207 @@
+/* Most helpers cannot report a failure, so one that fails makes its call fail on return. A negative
+ * index becomes one that is out of range. */
+#include "runtime/rxpa/helpers.h"
+
+#include "runtime/call.h"
+#include "runtime/rxpa/open.h"
+#include "runtime/text.h"
+
+#include <string.h>
+
+static LW_HOT rxinteger get_int(void *handle)
+{
+    const lw_value *value = handle;
+    return LW_LIKELY(value) ? value->integer : 0;
+}
+
+static LW_HOT void set_int(void *value, rxinteger number)
+{
+    lw_value_set_int(value, number);
+}
+
+static double get_float(void *value)
+{
+    return lw_get_float(value);
+}
+
+static void set_float(void *value, double number)
+{
+    lw_set_float(value, number);
+}
+
+/* A copy, because plugins write to it. A thread of the plugin's own is in no call, and so has
+ * nowhere to keep a copy: it gets the text itself. */
+static char *get_string(void *value)
+{
+    static LW_THREAD_LOCAL char nothing[1];
+    nothing[0] = '\0';
+    if (!value)
+        return nothing;
+    const char *text = lw_value_text(value);
+    if (LW_UNLIKELY(lw_top->depth == 0))
+        return (char *)text;
+    size_t size = (size_t)((const lw_value *)value)->length + 1;
+    char *copy = lw_frame_scratch(lw_top, size);
+    if (LW_LIKELY(copy))
+        return memcpy(copy, text, size);
+    lw_call_fault(LW_NO_MEMORY);
+    return nothing;
+}
+
+static LW_NOINLINE void store_string(lw_value *value, const char *text)
+{
+    size_t length = text ? strlen(text) : 0;
+    bool valid = lw_is_utf8(text, length);
+    lw_status status = lw_set_string_n(value, text, length);
+    if (LW_UNLIKELY(status != LW_OK)) {
+        lw_call_fault(status);
+    } else if (LW_UNLIKELY(!valid) && lw_top->depth > 0) {
+        value->holds |= LW_HOLDS_BAD_TEXT;
+        lw_frame_soil(lw_top, &lw_call_tenant);
+        lw_frame_call(lw_top)->wrote_bad_text = true;
+    }
+}
+
+/* Nearly every procedure ends by setting its blank signal to "". */
+static LW_HOT void set_string(void *handle, const char *text)
+{
+    lw_value *value = handle;
+    if (LW_LIKELY(value) && LW_UNLIKELY(!text || *text || value->holds))
+        store_string(value, text);
+}
+
+static int set_payload(void *value, const void *bytes, size_t length,
+                       const rxpa_native_payload_ops *ops, unsigned flags)
+{
+    return lw_payload_set(value, bytes, length, (const lw_payload_hooks *)ops, flags) ? -1 : 0;
+}
+
+static void *get_payload(void *value, size_t *length, const rxpa_native_payload_ops **ops,
+                         unsigned *flags)
+{
+    const lw_payload_hooks *hooks = NULL;
+    void *bytes = lw_get_payload(value, length, &hooks);
+    if (ops)
+        *ops = (const rxpa_native_payload_ops *)hooks;
+    if (flags)
+        *flags = lw_payload_flags(value);
+    return bytes;
+}
+
+static rxinteger get_count(void *value)
+{
+    return (rxinteger)lw_child_count(value);
+}
+
+static void set_count(void *value, rxinteger count)
+{
+    if (value)
+        lw_call_fault(lw_set_child_count(value, (size_t)count));
+}
+
+static void *get_child(void *value, rxinteger index)
+{
+    lw_value *child = lw_child(value, (size_t)index);
+    if (LW_UNLIKELY(!child) && (size_t)index < lw_child_count(value))
+        lw_call_fault(LW_NO_MEMORY);
+    return child;
+}
+
+static void *insert_child(void *value, rxinteger index)
+{
+    lw_value *child = NULL;
+    lw_status status = lw_children_insert(value, (size_t)index, &child);
+    if (status != LW_INVALID)
+        lw_call_fault(status);
+    return child;
+}
+
+static void remove_child(void *value, rxinteger index)
+{
+    lw_remove_child(value, (size_t)index);
+}
+
+static void swap_children(void *value, rxinteger first, rxinteger second)
+{
+    lw_swap_children(value, (size_t)first, (size_t)second);
+}
+
+static int is_initialized(void *value)
+{
+    return value != NULL;
+}
+
+/* Classes are declared for cRexx's compiler, and a say exit is for a VM that prints. A plugin may
+ * register either, and Laneway keeps neither. */
+static void ignore_type(const char *name, const char *option, const char *type)
+{
+    (void)name, (void)option, (void)type;
+}
+
+static void ignore_implements(const char *name, const char *interface_name)
+{
+    (void)name, (void)interface_name;
+}
+
+static void ignore_member(const char *owner, const char *kind, const char *member, const char *type,
+                          const char *arguments)
+{
+    (void)owner, (void)kind, (void)member, (void)type, (void)arguments;
+}
+
+static void ignore_say_exit(void (*say)(const char *text, size_t length))
+{
+    (void)say;
+}
+
+static void ignore_reset(void)
+{
+}
+
+const lw_padded_helpers lw_rxpa_helpers = {
+    .table.addfunc = lw_rxpa_add_procedure,
+    .table.addclass = ignore_type,
+    .table.addinterface = ignore_type,
+    .table.addimplements = ignore_implements,
+    .table.addmember = ignore_member,
+    .table.getstring = get_string,
+    .table.setstring = set_string,
+    .table.setint = set_int,
+    .table.getint = get_int,
+    .table.setfloat = set_float,
+    .table.getfloat = get_float,
+    .table.setnativepayload = set_payload,
+    .table.getnativepayload = get_payload,
+    .table.getnumattrs = get_count,
+    .table.setnumattrs = set_count,
+    .table.getattr = get_child,
+    .table.insertattr = insert_child,
+    .table.removeattr = remove_child,
+    .table.swapattrs = swap_children,
+    .table.setsayexit = ignore_say_exit,
+    .table.resetsayexit = ignore_reset,
+    .table.isinitialized = is_initialized,
+    .table.callmethod = lw_rxpa_call_method,
+};
+
+static int view_string(void *value, const char **text, size_t *length)
+{
+    if (!value || !text || !length)
+        return -1;
+    *text = lw_get_string(value);
+    *length = lw_get_string_length(value);
+    return 0;
+}
+
+static int set_counted_string(void *value, const char *text, size_t length)
+{
+    bool valid = length <= LW_MAX_BYTES && (text || !length) && lw_is_utf8(text, length);
+    return valid && lw_set_string_n(value, text, length) == LW_OK ? 0 : -1;
+}
+
+const rxpa_host_services_v1 lw_rxpa_services = {
+    .struct_size = sizeof lw_rxpa_services,
+    .abi_version = 1,
+    .string_view = view_string,
+    .string_set = set_counted_string,
+};

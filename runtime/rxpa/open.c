@@ -1,0 +1,167 @@
+#include "runtime/rxpa/open.h"
+
+#include "runtime/rxpa/helpers.h"
+
+#include <stdlib.h>
+
+#define INITIALIZER "_initfuncs"
+#define QUERY_V1 "_rxpa_query_v1"
+#define QUERY_V2 "_rxpa_query_v2"
+#define TABLE_COPY "_rxpa_initctx"
+
+/* Tables from the first size up to, but not including, the second have other layouts. */
+enum { OLDEST_TABLE = 7, OLDEST_USABLE_TABLE = 21 };
+
+typedef struct registrar {
+    lw_image *image;
+    size_t capacity;
+    bool out_of_memory;
+} registrar;
+
+/* For the initialiser that this thread is running, if any. */
+static LW_THREAD_LOCAL registrar *current_registrar;
+
+static lw_status refuse_non_plugin(const char *path, lw_failure *failure)
+{
+    return lw_fail(failure, LW_NOT_PLUGIN, "%s is not a plugin: it does not export " INITIALIZER,
+                   path);
+}
+
+static lw_status check_table(size_t slots, const char *path, lw_failure *failure)
+{
+    if (slots < OLDEST_TABLE || slots >= OLDEST_USABLE_TABLE)
+        return LW_OK;
+    return lw_fail(
+        failure, LW_OLD_ABI,
+        "%s was built for a helper table of %zu slots, from before April 2026, and would "
+        "give wrong results; rebuild it with a current crexxpa.h",
+        path, slots);
+}
+
+lw_status lw_rxpa_vet(const lw_elf *file, const char *path, lw_failure *failure)
+{
+    if (file->section_count && !lw_elf_symbol(file, SHT_DYNSYM, INITIALIZER))
+        return refuse_non_plugin(path, failure);
+    const Elf64_Sym *table = lw_elf_symbol(file, SHT_SYMTAB, TABLE_COPY);
+    return table ? check_table(table->st_size / sizeof(uintptr_t), path, failure) : LW_OK;
+}
+
+bool lw_rxpa_exports_manifest(const lw_elf *file)
+{
+    return lw_elf_symbol(file, SHT_DYNSYM, QUERY_V2) || lw_elf_symbol(file, SHT_DYNSYM, QUERY_V1);
+}
+
+/* The longest start of the helper table that stands among the words. They are the plugin's, padding
+ * and all, so the sanitizers must look away. */
+__attribute__((no_sanitize("address", "thread"))) static size_t
+measure_copy(const volatile uintptr_t *words, size_t count)
+{
+    size_t longest = 0;
+    for (size_t start = 0; start < count && longest < OLDEST_USABLE_TABLE; start++) {
+        size_t run = 0;
+        while (run < OLDEST_USABLE_TABLE && start + run < count &&
+               words[start + run] == lw_rxpa_helpers.slots[run])
+            run++;
+        if (run > longest)
+            longest = run;
+    }
+    return longest;
+}
+
+/* A stripped file shows its table's size only in how much of ours its initialiser copied. */
+static size_t count_copied_slots(const lw_object *object, const lw_elf *file)
+{
+    size_t slots = 0;
+    for (size_t i = 0; i < file->segment_count; i++) {
+        const Elf64_Phdr *segment = &file->segments[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W))
+            continue;
+        size_t skew = segment->p_vaddr % sizeof(uintptr_t);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives the base as an integer
+        const uintptr_t *words = (const uintptr_t *)(object->base + segment->p_vaddr - skew);
+        size_t copied = measure_copy(words, (segment->p_memsz + skew) / sizeof *words);
+        if (copied > slots)
+            slots = copied;
+    }
+    return slots;
+}
+
+static bool add_entry(registrar *into, const lw_registration *registration)
+{
+    lw_image *image = into->image;
+    if (image->info.proc_count == into->capacity) {
+        size_t capacity = 2 * into->capacity + 16;
+        lw_entry **entries = realloc(image->entries, capacity * sizeof *entries);
+        if (!entries)
+            return false;
+        image->entries = entries;
+        into->capacity = capacity;
+    }
+    lw_entry *entry = lw_entry_create(registration);
+    if (!entry)
+        return false;
+    entry->ordinal = image->info.proc_count++;
+    image->entries[entry->ordinal] = entry;
+    return lw_names_add(&image->names, entry->info.name, entry);
+}
+
+void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *option,
+                           const char *returns, const char *arguments)
+{
+    (void)option; /* the cRexx language level */
+    registrar *into = current_registrar;
+    /* Of a name that is registered twice, the first stands. */
+    if (!into || !name || lw_names_contain(&into->image->names, name))
+        return;
+    lw_registration registration = {into->image->info.path, name, returns, arguments,
+                                    .function = function};
+    if (!add_entry(into, &registration))
+        into->out_of_memory = true;
+}
+
+static bool run_initializer(lw_image *image, void (*initializer)(const rxpa_helpers *))
+{
+    registrar into = {.image = image};
+    registrar *outer = current_registrar;
+    current_registrar = &into;
+    initializer(&lw_rxpa_helpers.table);
+    current_registrar = outer;
+    return !into.out_of_memory;
+}
+
+static void *create_session(const void *context)
+{
+    const rxpa_plugin_manifest_v2 *manifest = context;
+    return manifest->session_create_with_host
+               ? manifest->session_create_with_host(&lw_rxpa_services)
+               : manifest->session_create();
+}
+
+lw_status lw_rxpa_open(lw_image *image, const lw_elf *file, lw_failure *failure)
+{
+    const char *path = image->info.path;
+    lw_object *object = &image->object;
+    lw_status status = lw_object_open(object, path, failure);
+    if (status != LW_OK)
+        return status;
+    void (*initializer)(const rxpa_helpers *) = lw_object_export(object, file, INITIALIZER);
+    if (!initializer)
+        return refuse_non_plugin(path, failure);
+    if (!run_initializer(image, initializer))
+        return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    status = check_table(count_copied_slots(object, file), path, failure);
+    if (status != LW_OK)
+        return status;
+
+    image->manifest = lw_manifest_read(lw_object_export(object, file, QUERY_V1),
+                                       lw_object_export(object, file, QUERY_V2));
+    image->info.id = image->manifest.id;
+    image->info.manifest_version = image->manifest.version;
+    const rxpa_plugin_manifest_v2 *hooks = &image->manifest.v2;
+    image->factory.create = hooks->session_create ? create_session : NULL;
+    image->factory.context = hooks;
+    image->factory.destroy = hooks->session_destroy;
+    image->factory.enter = hooks->session_enter;
+    image->factory.leave = hooks->session_leave;
+    return LW_OK;
+}

@@ -1,0 +1,30 @@
+/* Text, in ways that the locale has no say in. */
+#ifndef LW_RUNTIME_TEXT_H
+#define LW_RUNTIME_TEXT_H
+
+#include "sessions/compiler.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+static inline char lw_fold(char letter)
+{
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+static inline bool lw_is_blank(char letter)
+{
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+/* Whether the `length` bytes at `text` spell all of `word`, but for the case of ASCII letters. */
+bool lw_spells(const char *text, size_t length, const char *word);
+
+bool lw_is_utf8(const char *text, size_t length);
+
+/* For the caller to free; NULL if memory is short. */
+char *lw_format(const char *format, ...) LW_PRINTF(1, 2);
+char *lw_format_list(const char *format, va_list arguments) LW_PRINTF(1, 0);
+
+#endif

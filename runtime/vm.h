@@ -1,0 +1,28 @@
+#ifndef LW_RUNTIME_VM_H
+#define LW_RUNTIME_VM_H
+
+#include "runtime/failure.h"
+#include "runtime/methods.h"
+#include "runtime/names.h"
+#include "sessions/frames.h"
+
+#include <laneway/plugin.h>
+
+#include <stdatomic.h>
+
+struct lw_vm {
+    lw_failure failure;
+    struct lw_root *values; /* newest first */
+    lw_plugin *oldest_plugin;
+    lw_plugin *newest_plugin;
+    struct lw_host_proc *hosts; /* the host's definitions, newest first */
+    lw_names host_names;
+    lw_methods methods;
+    void *data;
+    _Atomic(const struct lw_seat *) user; /* the thread in a call; only without NDEBUG */
+};
+
+/* lw_find, but records no failure. */
+lw_proc *lw_vm_search(lw_vm *vm, const char *name, lw_match *match);
+
+#endif

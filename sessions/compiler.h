@@ -1,0 +1,29 @@
+/* What the call path asks of the compiler. */
+#ifndef LW_SESSIONS_COMPILER_H
+#define LW_SESSIONS_COMPILER_H
+
+#include <limits.h> /* for __GLIBC__ */
+
+#define LW_CACHE_LINE 64
+
+#define LW_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define LW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define LW_INLINE static inline __attribute__((always_inline))
+#define LW_NOINLINE __attribute__((noinline))
+#define LW_COLD __attribute__((cold, noinline))
+#define LW_HOT __attribute__((hot, aligned(LW_CACHE_LINE)))
+#define LW_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Lets other files reach a variable without going through the global offset table. */
+#define LW_HIDDEN __attribute__((visibility("hidden")))
+
+/* Initial-exec makes an access one load instead of a call. glibc keeps room for it even in a
+ * library that is opened late; musl does not. */
+#ifdef __GLIBC__
+#define LW_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define LW_THREAD_LOCAL _Thread_local
+#endif
+
+#endif

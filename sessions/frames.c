@@ -1,0 +1,113 @@
+#include "sessions/frames.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Small requests share a spill of this size. */
+enum { SPILL_SIZE = 16384 };
+
+struct lw_spill {
+    struct lw_spill *older;
+    alignas(max_align_t) unsigned char bytes[];
+};
+
+/* The base of every thread that has no stack. Nothing writes it. */
+static lw_frame no_stack;
+
+LW_THREAD_LOCAL lw_frame *lw_top = &no_stack;
+
+static void reset_scratch(lw_frame *frame)
+{
+    while (frame->spills) {
+        struct lw_spill *spill = frame->spills;
+        frame->spills = spill->older;
+        free(spill);
+    }
+    frame->scratch_next = frame->scratch;
+    frame->scratch_left = sizeof frame->scratch;
+}
+
+static lw_frame *create_frame(struct lw_seat *seat)
+{
+    lw_frame *frame = aligned_alloc(alignof(lw_frame), sizeof *frame);
+    if (!frame)
+        return NULL;
+    memset(frame, 0, offsetof(lw_frame, scratch));
+    frame->seat = seat;
+    reset_scratch(frame);
+    return frame;
+}
+
+lw_status lw_frames_open(struct lw_seat *seat)
+{
+    lw_frame *base = create_frame(seat);
+    if (!base)
+        return LW_NO_MEMORY;
+    lw_top = base;
+    return LW_OK;
+}
+
+void lw_frames_close(void)
+{
+    lw_frame *frame = lw_top;
+    lw_top = &no_stack;
+    while (frame) {
+        lw_frame *inner = frame->inner;
+        if (frame->tenant)
+            frame->tenant->evict(frame);
+        free(frame);
+        frame = inner;
+    }
+}
+
+lw_status lw_frames_grow(void)
+{
+    lw_frame *top = lw_top;
+    if (top->depth == LW_MAX_NESTING)
+        return LW_NESTING_LIMIT;
+    lw_frame *frame = create_frame(top->seat);
+    if (!frame)
+        return LW_NO_MEMORY;
+    frame->outer = top;
+    frame->depth = top->depth + 1;
+    top->inner = frame;
+    return LW_OK;
+}
+
+static void *add_spill(lw_frame *frame, size_t size)
+{
+    struct lw_spill *spill = malloc(sizeof *spill + size);
+    if (!spill)
+        return NULL;
+    spill->older = frame->spills;
+    frame->spills = spill;
+    return spill->bytes;
+}
+
+void *lw_frame_scratch(lw_frame *frame, size_t size)
+{
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    frame->untidy = true;
+    if (LW_UNLIKELY(size > frame->scratch_left)) {
+        if (size > SPILL_SIZE / 4)
+            return add_spill(frame, size);
+        unsigned char *spill = add_spill(frame, SPILL_SIZE);
+        if (!spill)
+            return NULL;
+        frame->scratch_next = spill;
+        frame->scratch_left = SPILL_SIZE;
+    }
+    void *memory = frame->scratch_next;
+    frame->scratch_next += size;
+    frame->scratch_left -= size;
+    return memory;
+}
+
+void lw_frame_tidy(lw_frame *frame)
+{
+    frame->gate = NULL;
+    if (frame->tenant)
+        frame->tenant->tidy(frame);
+    reset_scratch(frame);
+    frame->untidy = false;
+}

@@ -1,0 +1,78 @@
+/* Each thread's stack of active calls.
+ *
+ * A frame records what its call must undo. Frames are kept off the C stack, which a longjmp takes
+ * with it, and are reused: only a thread's first visit to a depth allocates. Nothing here is shared
+ * between threads. */
+#ifndef LW_SESSIONS_FRAMES_H
+#define LW_SESSIONS_FRAMES_H
+
+#include "sessions/compiler.h"
+
+#include <laneway/status.h>
+
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { LW_FRAME_LOCALS = 256, LW_FRAME_SCRATCH = 2048 };
+
+typedef struct lw_frame lw_frame;
+
+/* The layer above, which keeps its own part of a call in a frame's `locals`. */
+typedef struct lw_tenant {
+    void (*tidy)(lw_frame *frame);  /* the call is over: make the locals ready for the next */
+    void (*evict)(lw_frame *frame); /* the thread is over: free what tidy keeps */
+} lw_tenant;
+
+struct lw_frame {
+    lw_frame *outer;
+    lw_frame *inner;            /* NULL until the thread has been that deep */
+    const struct lw_gate *gate; /* what the call entered; NULL once it has left that */
+    struct lw_seat *seat;       /* this thread's place at the lane */
+    void *cookie;               /* for leaving the gate's session */
+    size_t depth;               /* 0 for the base, which is no call */
+    const lw_tenant *tenant;    /* NULL while the locals have never needed tidying */
+    bool untidy;                /* the locals or the scratch need tidying after this call */
+    alignas(LW_CACHE_LINE) unsigned char locals[LW_FRAME_LOCALS]; /* zero at first */
+    struct lw_spill *spills;                                      /* scratch that did not fit */
+    unsigned char *scratch_next;
+    size_t scratch_left;
+    alignas(max_align_t) unsigned char scratch[LW_FRAME_SCRATCH];
+};
+
+/* The innermost frame. Never NULL: a thread with no stack yet has a base with no seat. */
+extern LW_HIDDEN LW_THREAD_LOCAL lw_frame *lw_top;
+
+/* Gives this thread a stack, and takes it away again; it must be empty by then. */
+lw_status lw_frames_open(struct lw_seat *seat);
+void lw_frames_close(void);
+
+/* Makes lw_top->inner, which is NULL. */
+lw_status lw_frames_grow(void);
+
+/* Memory that lasts until the frame is tidied, aligned for any type; NULL if there is none. */
+void *lw_frame_scratch(lw_frame *frame, size_t size);
+
+void lw_frame_tidy(lw_frame *frame);
+
+LW_INLINE void lw_frame_soil(lw_frame *frame, const lw_tenant *tenant)
+{
+    frame->tenant = tenant;
+    frame->untidy = true;
+}
+
+LW_INLINE void lw_frame_push(lw_frame *frame, const struct lw_gate *gate)
+{
+    frame->gate = gate;
+    lw_top = frame;
+}
+
+/* The frame's gate has been left. */
+LW_INLINE void lw_frame_pop(lw_frame *frame)
+{
+    if (LW_UNLIKELY(frame->untidy))
+        lw_frame_tidy(frame);
+    lw_top = frame->outer;
+}
+
+#endif

@@ -1,0 +1,316 @@
+#include "tests/fixture/fixture.h"
+
+static void assert_blank(const lw_value *value)
+{
+    size_t length = 1;
+    assert_int_equal(lw_get_int(value), 0);
+    assert_true(lw_get_float(value) == 0);
+    assert_string_equal(lw_get_string(value), "");
+    assert_int_equal(lw_get_string_length(value), 0);
+    assert_null(lw_get_payload(value, &length, NULL));
+    assert_int_equal(length, 0);
+    assert_int_equal(lw_child_count(value), 0);
+    assert_string_equal(lw_get_class(value), "");
+}
+
+static lw_value *full_value(void)
+{
+    lw_value *value = blank();
+    assert_ok(lw_set_payload(value, "a\0b", 3, NULL));
+    assert_ok(lw_set_class(value, "shapes.circle"));
+    assert_ok(lw_set_child_count(value, 2));
+    assert_ok(lw_set_string(value, "12"));
+    lw_set_int(value, INT64_MIN);
+    lw_set_float(value, 2.5);
+    return value;
+}
+
+static void assert_full(const lw_value *value)
+{
+    size_t length;
+    assert_int_equal(lw_get_int(value), INT64_MIN);
+    assert_true(lw_get_float(value) == 2.5);
+    assert_string_equal(lw_get_string(value), "12");
+    assert_memory_equal(lw_get_payload(value, &length, NULL), "a\0b", 3);
+    assert_int_equal(length, 3);
+    assert_int_equal(lw_child_count(value), 2);
+    assert_string_equal(lw_get_class(value), "shapes.circle");
+}
+
+TEST(a_value_starts_blank_even_where_another_was)
+{
+    lw_value_destroy(full_value());
+    assert_blank(blank());
+}
+
+TEST(a_value_holds_each_part_independently)
+{
+    assert_full(full_value());
+}
+
+TEST(nothing_converts)
+{
+    assert_int_equal(lw_get_int(string("12")), 0);
+    assert_string_equal(lw_get_string(number(12)), "");
+    assert_true(lw_get_float(number(12)) == 0);
+}
+
+TEST(clearing_blanks_every_part)
+{
+    lw_value *value = full_value();
+    lw_value_clear(value);
+    assert_blank(value);
+}
+
+TEST(a_null_class_takes_the_class_away)
+{
+    lw_value *value = full_value();
+    assert_ok(lw_set_class(value, NULL));
+    assert_string_equal(lw_get_class(value), "");
+}
+
+TEST(a_null_value_is_harmless)
+{
+    assert_blank(NULL);
+    lw_set_int(NULL, 1);
+    lw_set_float(NULL, 1);
+    lw_value_clear(NULL);
+    lw_value_destroy(NULL);
+    lw_remove_child(NULL, 0);
+    lw_swap_children(NULL, 0, 1);
+    assert_null(lw_child(NULL, 0));
+    assert_null(lw_insert_child(NULL, 0));
+    assert_status(lw_set_string(NULL, "a"), LW_INVALID);
+    assert_status(lw_set_string_n(NULL, "a", 1), LW_INVALID);
+    assert_status(lw_set_payload(NULL, "a", 1, NULL), LW_INVALID);
+    assert_status(lw_set_child_count(NULL, 1), LW_INVALID);
+    assert_status(lw_set_class(NULL, "a.b"), LW_INVALID);
+    assert_status(lw_value_copy(NULL, blank()), LW_INVALID);
+}
+
+TEST(a_counted_string_may_hold_nuls)
+{
+    lw_value *value = blank();
+    assert_ok(lw_set_string_n(value, "a\0bcd", 3));
+    assert_int_equal(lw_get_string_length(value), 3);
+    assert_memory_equal(lw_get_string(value), "a\0b", 4);
+}
+
+TEST(a_string_may_be_set_from_its_own_text)
+{
+    char text[301] = "";
+    for (size_t i = 0; i < 300; i++)
+        text[i] = (char)('a' + i % 26);
+    lw_value *value = string(text);
+    for (size_t i = 1; i <= 300; i++) {
+        assert_ok(lw_set_string(value, lw_get_string(value) + 1));
+        assert_string_equal(lw_get_string(value), text + i);
+    }
+}
+
+TEST(a_payload_may_be_set_from_its_own_bytes)
+{
+    lw_value *value = blank();
+    assert_ok(lw_set_payload(value, "abcdef", 6, NULL));
+    assert_ok(lw_set_payload(value, (char *)lw_get_payload(value, NULL, NULL) + 2, 4, NULL));
+    assert_memory_equal(lw_get_payload(value, NULL, NULL), "cdef", 4);
+}
+
+TEST(a_child_keeps_its_address_as_its_siblings_change)
+{
+    lw_value *parent = blank();
+    lw_value *child = lw_insert_child(parent, 0);
+    assert_ok(lw_set_child_count(parent, 10000));
+    assert_non_null(lw_insert_child(parent, 0));
+    lw_swap_children(parent, 1, 5000);
+    lw_remove_child(parent, 0);
+    assert_ptr_equal(lw_child(parent, 4999), child);
+}
+
+TEST(a_child_is_not_destroyed_on_its_own)
+{
+    lw_value *parent = blank();
+    lw_set_int(lw_insert_child(parent, 0), 5);
+    lw_value_destroy(lw_child(parent, 0));
+    assert_int_equal(lw_get_int(lw_child(parent, 0)), 5);
+}
+
+TEST(a_copy_outlives_the_vm_that_it_came_from)
+{
+    lw_vm *other = new_vm();
+    lw_value *abroad = lw_value_create(other);
+    lw_value *home = string("replaced");
+    assert_ok(lw_value_copy(lw_insert_child(abroad, 0), full_value()));
+    assert_ok(lw_value_copy(home, abroad));
+    lw_vm_destroy(other);
+    assert_string_equal(lw_get_string(home), "");
+    assert_full(lw_child(home, 0));
+}
+
+/* The model is the plainest tree that has the documented behaviour. */
+enum { MAX_CHILDREN = 5, MAX_TEXT = 80, MAX_NODES = 60 };
+
+struct model {
+    int64_t number;
+    double real;
+    char text[MAX_TEXT];
+    char bytes[MAX_TEXT];
+    size_t text_length, byte_count, count;
+    struct model *children[MAX_CHILDREN];
+};
+
+struct pair {
+    struct model *model;
+    lw_value *value;
+};
+
+static void resize_model(struct model *model, size_t count)
+{
+    while (model->count > count) {
+        struct model *child = model->children[--model->count];
+        resize_model(child, 0);
+        free(child);
+    }
+    while (model->count < count)
+        model->children[model->count++] = calloc(1, sizeof *model);
+}
+
+static struct model copy_model(const struct model *source)
+{
+    struct model copy = *source;
+    for (size_t i = 0; i < source->count; i++) {
+        copy.children[i] = malloc(sizeof copy);
+        *copy.children[i] = copy_model(source->children[i]);
+    }
+    return copy;
+}
+
+static void swap_in_model(struct model *model, size_t first, size_t second)
+{
+    struct model *child = model->children[first];
+    model->children[first] = model->children[second];
+    model->children[second] = child;
+}
+
+static size_t assert_agrees(const struct model *model, lw_value *value)
+{
+    size_t byte_count;
+    const void *bytes = lw_get_payload(value, &byte_count, NULL);
+    assert_int_equal(byte_count, model->byte_count);
+    assert_memory_equal(bytes, model->bytes, byte_count);
+    assert_int_equal(lw_get_int(value), model->number);
+    assert_true(lw_get_float(value) == model->real);
+    assert_int_equal(lw_get_string_length(value), model->text_length);
+    assert_memory_equal(lw_get_string(value), model->text, model->text_length + 1);
+    assert_int_equal(lw_child_count(value), model->count);
+    assert_null(lw_child(value, model->count));
+    size_t nodes = 1;
+    for (size_t i = 0; i < model->count; i++)
+        nodes += assert_agrees(model->children[i], lw_child(value, i));
+    return nodes;
+}
+
+static struct pair random_node(struct pair node)
+{
+    while (node.model->count > 0 && random_below(4) > 0) {
+        size_t index = random_below(node.model->count);
+        node = (struct pair){node.model->children[index], lw_child(node.value, index)};
+    }
+    return node;
+}
+
+static size_t fill_randomly(char *text)
+{
+    size_t length = random_below(MAX_TEXT);
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)random_below(128);
+    text[length] = '\0';
+    return length;
+}
+
+static void change_content(struct model *model, lw_value *value)
+{
+    switch (random_below(4)) {
+    case 0:
+        lw_set_int(value, model->number = (int64_t)random_below(1000) - 500);
+        break;
+    case 1:
+        lw_set_float(value, model->real = (double)random_below(1000) / 8);
+        break;
+    case 2:
+        model->text_length = fill_randomly(model->text);
+        assert_ok(lw_set_string_n(value, model->text, model->text_length));
+        break;
+    default:
+        model->byte_count = fill_randomly(model->bytes);
+        assert_ok(lw_set_payload(value, model->bytes, model->byte_count, NULL));
+    }
+}
+
+static void insert_child(struct model *model, lw_value *value, size_t index)
+{
+    assert_int_equal(lw_insert_child(value, index) != NULL, index <= model->count);
+    if (index > model->count)
+        return;
+    resize_model(model, model->count + 1);
+    for (size_t i = model->count - 1; i > index; i--)
+        swap_in_model(model, i, i - 1);
+}
+
+static void remove_child(struct model *model, lw_value *value, size_t index)
+{
+    lw_remove_child(value, index);
+    if (index >= model->count)
+        return;
+    for (size_t i = index; i + 1 < model->count; i++)
+        swap_in_model(model, i, i + 1);
+    resize_model(model, model->count - 1);
+}
+
+static void change_children(struct model *model, lw_value *value)
+{
+    size_t index = random_below(MAX_CHILDREN + 1);
+    size_t other = random_below(MAX_CHILDREN);
+    size_t choice = random_below(4);
+    if (choice == 0) {
+        assert_ok(lw_set_child_count(value, index));
+        resize_model(model, index);
+    } else if (choice == 1 && model->count < MAX_CHILDREN) {
+        insert_child(model, value, index);
+    } else if (choice == 2) {
+        remove_child(model, value, index);
+    } else {
+        lw_swap_children(value, index, other);
+        if (index < model->count && other < model->count)
+            swap_in_model(model, index, other);
+    }
+}
+
+static void replace(struct pair node, struct model replacement)
+{
+    resize_model(node.model, 0);
+    *node.model = replacement;
+}
+
+TEST(random_changes_and_overlapping_copies_agree_with_a_model)
+{
+    struct pair root = {&(struct model){0}, blank()};
+    for (int step = 0; step < 10000; step++) {
+        size_t nodes = assert_agrees(root.model, root.value);
+        struct pair node = random_node(root);
+        size_t choice = random_below(8);
+        if (nodes > MAX_NODES) {
+            lw_value_clear(node.value);
+            replace(node, (struct model){0});
+        } else if (choice == 0) {
+            struct pair source = random_node(root);
+            assert_ok(lw_value_copy(node.value, source.value));
+            replace(node, copy_model(source.model));
+        } else if (choice < 4) {
+            change_children(node.model, node.value);
+        } else {
+            change_content(node.model, node.value);
+        }
+    }
+    resize_model(root.model, 0);
+}

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Usage: exports.sh INCLUDE_DIRECTORY SHARED_LIBRARY STATIC_LIBRARY
+set -euo pipefail
+
+declared=$(sed -nE 's/^LW_API [^(]*\b(lw_\w+)\(.*/\1/p' "$1"/laneway/*.h | sort)
+exported=$(nm --dynamic --defined-only "$2" | awk '{ print $3 }' | sort)
+diff <(echo "$declared") <(echo "$exported")
+
+# A static library cannot hide its names, so they must all have the prefix.
+nm --extern-only --defined-only "$3" |
+    awk 'NF == 3 && $3 !~ /^lw/ { print "no prefix: " $3; found = 1 } END { exit found }'

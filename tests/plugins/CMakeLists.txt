@@ -1,0 +1,24 @@
+laneway_add_plugin(plugin_sums ID sums SOURCES sums.c)
+laneway_add_plugin(plugin_racy ID racy SOURCES racy.c)
+
+laneway_add_plugin(mock_unmarked SOURCES mock.c)
+laneway_add_plugin(mock_v1 SOURCES mock.c DEFINES EXPORT_V1)
+laneway_add_plugin(mock_v2 SOURCES mock.c DEFINES EXPORT_V2)
+laneway_add_plugin(mock_v1_and_v2 SOURCES mock.c DEFINES EXPORT_V1 EXPORT_V2)
+
+# Unmarked, but needs sums.rxplugin, which has a manifest, beside it.
+laneway_add_plugin(mock_dependent SOURCES mock.c)
+add_dependencies(mock_dependent plugin_sums)
+target_link_directories(mock_dependent PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(mock_dependent PRIVATE -Wl,--no-as-needed -l:sums.rxplugin m)
+set_target_properties(mock_dependent PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
+
+foreach(slots 7 9 15 19 21 22 23 32)
+    laneway_add_plugin(table${slots} SOURCES table.c DEFINES SLOTS=${slots})
+    add_custom_command(TARGET table${slots} POST_BUILD
+        COMMAND ${CMAKE_STRIP} -o stripped${slots}.rxplugin $<TARGET_FILE:table${slots}>)
+endforeach()
+
+get_directory_property(plugins BUILDSYSTEM_TARGETS)
+add_custom_target(test_plugins)
+add_dependencies(test_plugins ${plugins})

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: moves to the project's root, installs packages, and builds.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+is_installed() {
+    command -v "$1" >/dev/null ||
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# On Debian and Ubuntu, installs those of the packages that are missing. Elsewhere, lists them.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalent of these Debian packages: $*"
+        return
+    fi
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing missing packages: ${missing[*]}"
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" update
+    "${apt[@]}" install --no-install-recommends "${missing[@]}"
+}
+
+# What the library and the command are built with, and any others given.
+need_build_packages() {
+    need_packages cmake ninja-build g++ pkg-config libjansson-dev libbenchmark-dev libnsync-dev "$@"
+}
+
+# build NAME [CMAKE_OPTION...] builds in build/NAME.
+build() {
+    local directory=build/$1
+    shift
+    cmake -S . -B "$directory" -G Ninja --log-level=WARNING "$@"
+    cmake --build "$directory" --parallel "$(nproc)"
+}
+
+build_with_clang() {
+    build "$@" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
+}

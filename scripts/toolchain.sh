@@ -3,6 +3,10 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# What the library and the command are built with.
+# shellcheck disable=SC2034
+build_packages=(cmake ninja-build g++ pkg-config libjansson-dev libbenchmark-dev libnsync-dev)
+
 is_installed() {
     command -v "$1" >/dev/null ||
         [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
@@ -24,11 +28,6 @@ need_packages() {
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
     "${apt[@]}" update
     "${apt[@]}" install --no-install-recommends "${missing[@]}"
-}
-
-# What the library and the command are built with, and any others given.
-need_build_packages() {
-    need_packages cmake ninja-build g++ pkg-config libjansson-dev libbenchmark-dev libnsync-dev "$@"
 }
 
 # build NAME [CMAKE_OPTION...] builds in build/NAME.

@@ -155,3 +155,19 @@ TEST(threads_share_a_legacy_gate_and_lose_no_update)
     assert_int_equal(count, 80000);
     lw_gate_destroy(gate);
 }
+
+HOST_FUNCTION(enter_and_return)
+{
+    return lw_gate_enter(surrounding);
+}
+
+TEST(a_gate_that_a_host_function_leaves_open_ends_with_its_call)
+{
+    surrounding = new_gate(LW_LEGACY, "a");
+    lw_call(define(main_vm(), "host.careless", LW_REENTRANT, enter_and_return, NULL), 0, NULL,
+            NULL);
+    assert_journal("enter(a) leave(none)");
+    assert_int_equal(lw_unwind_mark(), 0);
+    assert_lane_free();
+    lw_gate_destroy(surrounding);
+}

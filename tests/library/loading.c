@@ -233,3 +233,16 @@ TEST(a_file_replaced_by_renaming_is_a_new_image)
     assert_int_equal(call_for_int(main_vm(), "racy.next"), 1);
     assert_ok(CALL(find(main_vm(), "sums.add"), NULL, blank(), blank()));
 }
+
+static void load_self(const char *event)
+{
+    if (strcmp(event, "unmap") != 0)
+        note("%s", lw_status_name(lw_load(main_vm(), "a.rxplugin", NULL, NULL)));
+}
+
+TEST(a_plugin_that_loads_itself_while_it_is_opened_is_refused)
+{
+    new_mock("a", MOCK_UNMARKED)->observe = load_self;
+    load(main_vm(), "a.rxplugin");
+    assert_journal("a.map LW_BUSY a.init LW_BUSY");
+}

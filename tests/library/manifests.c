@@ -115,12 +115,13 @@ TEST(any_other_bit_voids_v1)
     }
 }
 
-TEST(a_short_size_or_another_version_voids_v1)
+TEST(a_short_size_another_version_or_no_id_voids_v1)
 {
     const rxpa_plugin_manifest_v1 bad[] = {{0, 1, 1, "one"},
                                            {sizeof v1 - 1, 1, 1, "one"},
                                            {sizeof v1, 0, 1, "one"},
-                                           {sizeof v1, 2, 1, "one"}};
+                                           {sizeof v1, 2, 1, "one"},
+                                           {sizeof v1, 1, 1, NULL}};
     for (size_t i = 0; i < COUNT(bad); i++) {
         v1 = bad[i];
         assert_malformed(MOCK_V1, NULL);
@@ -179,6 +180,13 @@ TEST(some_hooks_but_not_all_four_void_v2)
         v2.session_create_with_host = create_with_host;
         assert_malformed(MOCK_V2, &v2);
     }
+}
+
+TEST(the_with_host_factory_alone_voids_v2)
+{
+    rxpa_plugin_manifest_v2 v2 = with_hooks(0);
+    v2.session_create_with_host = create_with_host;
+    assert_malformed(MOCK_V2, &v2);
 }
 
 TEST(without_hooks_a_procedure_may_be_reentrant_but_not_session_affine)

@@ -212,10 +212,13 @@ TEST(a_finaliser_runs_after_the_session_is_left)
 {
     struct mock *mock = new_mock("a", MOCK_V2);
     mock_add(mock, "drop", drop_payload, "", "a=.int");
-    load(main_vm(), mock->path);
+    mock_add(mock, "demoted", drop_payload, "", "a=.int");
+    assert_ok(load_with_policy(main_vm(), mock->path, "a.demoted=legacy"));
     take_journal();
     assert_ok(CALL(find(main_vm(), "a.drop"), NULL, payload("p")));
-    assert_journal("a.enter(1) dropped a.leave(0) finalize(p)");
+    assert_ok(CALL(find(main_vm(), "a.demoted"), NULL, payload("q")));
+    assert_journal("a.enter(1) dropped a.leave(0) finalize(p) "
+                   "a.enter(1) dropped a.leave(0) finalize(q)");
 }
 
 PROCEDURE(drop_while_the_lane_is_taken)

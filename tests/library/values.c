@@ -292,8 +292,14 @@ static void replace(struct pair node, struct model replacement)
     *node.model = replacement;
 }
 
-TEST(random_changes_and_overlapping_copies_agree_with_a_model)
+HOST_FUNCTION(identity)
 {
+    return lw_value_copy(result, argv[0]);
+}
+
+TEST(random_changes_and_overlapping_copies_and_results_agree_with_a_model)
+{
+    lw_proc *proc = define(main_vm(), "host.identity", LW_REENTRANT, identity, "a=.object");
     struct pair root = {&(struct model){0}, blank()};
     for (int step = 0; step < 10000; step++) {
         size_t nodes = assert_agrees(root.model, root.value);
@@ -304,7 +310,8 @@ TEST(random_changes_and_overlapping_copies_agree_with_a_model)
             replace(node, (struct model){0});
         } else if (choice == 0) {
             struct pair source = random_node(root);
-            assert_ok(lw_value_copy(node.value, source.value));
+            assert_ok(random_below(2) ? lw_value_copy(node.value, source.value)
+                                      : CALL(proc, node.value, source.value));
             replace(node, copy_model(source.model));
         } else if (choice < 4) {
             change_children(node.model, node.value);

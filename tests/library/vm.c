@@ -32,6 +32,16 @@ TEST(missing_parameters_are_refused)
     assert_null(lw_find(main_vm(), NULL));
 }
 
+TEST(a_struct_smaller_than_its_first_version_is_refused)
+{
+    lw_vm *vm;
+    lw_gate *gate;
+    assert_status(lw_vm_create(&(lw_vm_options){.size = 1}, &vm), LW_INVALID);
+    assert_status(lw_gate_create(&(lw_gate_options){.size = 1}, &gate), LW_INVALID);
+    assert_status(lw_load(main_vm(), PLUGIN("sums"), &(lw_load_options){.size = 1}, NULL),
+                  LW_INVALID);
+}
+
 TEST(an_error_lasts_until_the_next_failure)
 {
     assert_absent("first.absent");

@@ -20,6 +20,7 @@ include(cmake/Plugin.cmake)
 include(cmake/Library.cmake)
 
 if(LANEWAY_COMMAND)
+    enable_language(CXX)
     add_subdirectory(examples)
     add_subdirectory(stress)
     add_subdirectory(bench)

@@ -1,0 +1,158 @@
+/* One thread's calls, against the floor and against each other. */
+#include "bench/floor.h"
+#include "bench/suite.h"
+#include "bench/traffic.h"
+
+enum { MANY_VMS = 100 };
+
+typedef struct call_case {
+    const char *name;
+    const char *procedure;
+    size_t argc;
+    void (*prepare)(fixture *opened, size_t size); /* or NULL */
+    size_t size;
+    lw_status expected;
+    const char *reference; /* another case; or NULL */
+    double goal;           /* for the ratio to that; or 0 */
+    bench_case *run;       /* if it is not time_calls */
+} call_case;
+
+static TIMED void call_repeatedly(fixture *opened, size_t argc, uint64_t count)
+{
+    lw_proc *proc = opened->proc;
+    lw_value *result = opened->result;
+    for (; count > 0; count--)
+        lw_call(proc, argc, opened->argv, result);
+}
+
+static void time_calls(bench_state *state, const void *argument)
+{
+    const call_case *timed = argument;
+    fixture opened;
+    fixture_open(&opened, timed->procedure);
+    if (timed->prepare)
+        timed->prepare(&opened, timed->size);
+    fixture_check(&opened, timed->argc, timed->expected);
+    call_repeatedly(&opened, timed->argc, bench_start(state));
+    bench_stop(state);
+    fixture_close(&opened);
+}
+
+static void time_among_many_vms(bench_state *state, const void *argument)
+{
+    const call_case *timed = argument;
+    fixture others[MANY_VMS - 1];
+    for (size_t i = 0; i < MANY_VMS - 1; i++) {
+        fixture_open(&others[i], timed->procedure);
+        fixture_check(&others[i], timed->argc, LW_OK);
+    }
+    time_calls(state, timed);
+    for (size_t i = 0; i < MANY_VMS - 1; i++)
+        fixture_close(&others[i]);
+}
+
+/* Calls against a rival, stops it, and times the very next calls. */
+static void time_after_contention(bench_state *state, const void *argument)
+{
+    enum { CONTENDED_CALLS = 500000, TIMED_CALLS = 100000 };
+    const call_case *timed = argument;
+    fixture opened;
+    fixture_open(&opened, timed->procedure);
+    crowd plan = {make_traffic, &(traffic){.guard = GUARD_LANE}, .threads = 1};
+    gathering *rival = crowd_gather(&plan);
+    bench_start(state);
+    call_repeatedly(&opened, timed->argc, CONTENDED_CALLS);
+    crowd_disperse(rival);
+    double start = now();
+    call_repeatedly(&opened, timed->argc, TIMED_CALLS);
+    bench_note(state, "ns", (now() - start) / TIMED_CALLS);
+    bench_stop(state);
+    fixture_close(&opened);
+}
+
+static TIMED void time_gate(bench_state *state, const void *unused)
+{
+    (void)unused;
+    lw_gate *gate = NULL;
+    succeeded(NULL, lw_gate_create(NULL, &gate));
+    for (uint64_t left = bench_start(state); left > 0; left--)
+        if (lw_gate_enter(gate) == LW_OK)
+            lw_gate_leave(gate);
+    bench_stop(state);
+    lw_gate_destroy(gate);
+}
+
+static void give_text(fixture *opened, size_t length)
+{
+    static const char text[] =
+        "The quick brown fox jumps over the lazy dog, and then does it again";
+    succeeded(opened->vm, lw_set_string_n(opened->argv[0], text, length));
+}
+
+static void give_array(fixture *opened, size_t count)
+{
+    succeeded(opened->vm, lw_set_child_count(opened->argv[0], count));
+    for (size_t i = 0; i < count; i++)
+        lw_set_int(lw_child(opened->argv[0], i), (int64_t)i);
+}
+
+/* The receiver's int counts the levels still to go. */
+static lw_status visit(lw_vm *vm, void *procedure, size_t argc, lw_value **argv, lw_value *result)
+{
+    (void)vm;
+    int64_t levels = lw_get_int(argv[0]);
+    if (levels == 1)
+        return LW_OK;
+    lw_set_int(argv[0], levels - 1);
+    lw_status status = lw_call(procedure, argc, argv, result);
+    lw_set_int(argv[0], levels);
+    return status;
+}
+
+static void give_visitor(fixture *opened, size_t levels)
+{
+    lw_definition method = {sizeof method,          "bench.visitor.visit", ".int",
+                            .policy = LW_REENTRANT, .function = visit,     .data = opened->proc};
+    succeeded(opened->vm, lw_define_method(opened->vm, &method, NULL));
+    succeeded(opened->vm, lw_set_class(opened->argv[0], "bench.visitor"));
+    lw_set_int(opened->argv[0], (int64_t)levels);
+}
+
+static const call_case cases[] = {
+    {"floor", .run = bare_call},
+    {"floor and hooks", .run = bare_call_with_hooks},
+    {"reentrant", "bench.add_reentrant", 2, .reference = "floor", .goal = 1.2},
+    {"session", "bench.add_session", 2, .reference = "floor and hooks", .goal = 1.2},
+    {"legacy", "bench.add_legacy", 2, .reference = "reentrant", .goal = 1.1},
+    {"legacy, 100 VMs", "bench.add_legacy", 2, .reference = "reentrant", .goal = 1.1,
+     .run = time_among_many_vms},
+    {"legacy, right after contention", "bench.add_legacy", 2, .reference = "reentrant", .goal = 1.1,
+     .run = time_after_contention},
+    {"a legacy gate, entered and left", .run = time_gate},
+    {"with a default filled in", "bench.add_one_reentrant", 1, .reference = "reentrant"},
+    {"8 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 8},
+    {"64 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 64},
+    {"a signal", "bench.complain_reentrant", .expected = LW_SIGNAL},
+    {"array of 10", "bench.ignore_reentrant", 1, give_array, .size = 10},
+    {"array of 1,000,000", "bench.ignore_reentrant", 1, give_array, 1000000,
+     .reference = "array of 10", .goal = 1.1},
+    {"legacy, with a callback", "bench.call_back_legacy", 1, give_visitor, .size = 1},
+    {"session, with a callback", "bench.call_back_session", 1, give_visitor, .size = 1},
+    {"legacy, with callbacks 100 deep", "bench.call_back_legacy", 1, give_visitor, .size = 100},
+};
+
+void bench_calls(const bench_settings *settings, bench_report *report)
+{
+    const call_case *end = cases + sizeof cases / sizeof *cases;
+    for (const call_case *timed = cases; timed < end; timed++)
+        bench_add(timed->name, timed->run ? timed->run : time_calls, timed,
+                  timed->run == time_after_contention ? 0 : 0.005 * settings->scale,
+                  repetitions_of(settings, 21));
+    run_cases(report);
+    for (const call_case *timed = cases; timed < end; timed++) {
+        bench_row *row = add_row(report, bench_median(timed->name, "ns"), "ns", "%s", timed->name);
+        if (timed->reference)
+            compare_row(row, timed->reference, bench_median(timed->reference, "ns"),
+                        timed->goal > 0 ? BENCH_AT_MOST : BENCH_NO_GOAL, timed->goal);
+    }
+}

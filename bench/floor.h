@@ -1,0 +1,13 @@
+/* The floor: the benchmark's `add`, called through a bare function pointer, in a copy of the plugin
+ * that has been given the least helpers that would work. */
+#ifndef BENCH_FLOOR_H
+#define BENCH_FLOOR_H
+
+#include "bench/shim.h"
+
+bench_case bare_call;
+
+/* The same, between the plugin's two session hooks. */
+bench_case bare_call_with_hooks;
+
+#endif

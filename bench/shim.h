@@ -1,0 +1,39 @@
+/* Google Benchmark, from C. Cases are added, then run together with their repetitions shuffled, so
+ * that a noisy spell falls on all of them alike. */
+#ifndef BENCH_SHIM_H
+#define BENCH_SHIM_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct bench_state bench_state;
+
+/* One repetition of a case: it sets up, does the work between bench_start and bench_stop, and
+ * cleans up. */
+typedef void bench_case(bench_state *state, const void *argument);
+
+/* Each repetition is given enough iterations to last `seconds`; or one, if that is 0. */
+void bench_add(const char *name, bench_case *run, const void *argument, double seconds,
+               int repetitions);
+
+/* Starts the clock, and gives the number of iterations to make. */
+uint64_t bench_start(bench_state *state);
+void bench_stop(bench_state *state);
+
+/* Records a figure of the case's own. "ns" replaces the measured time an iteration. */
+void bench_note(bench_state *state, const char *figure, double value);
+
+/* Runs the cases that have been added, and forgets them. */
+void bench_run(void);
+
+/* A figure's median over the case's repetitions in the last run; NaN if there is no such figure. */
+double bench_median(const char *name, const char *figure);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

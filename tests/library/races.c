@@ -66,20 +66,28 @@ TEST(vms_that_come_and_go_lose_no_update)
     assert_no_update_is_lost(count_in_short_lived_vms);
 }
 
-/* The turns are relaxed, so only the library can order one thread's call before the other's. */
+/* The turns are relaxed, so only the library can order one thread's call before the other's. A
+ * second barrier would too: ThreadSanitizer does not tell a barrier's rounds apart. */
+static atomic_int turn;
+
+static void await_turn(int awaited)
+{
+    while (atomic_load_explicit(&turn, memory_order_relaxed) != awaited)
+        sched_yield();
+}
+
 static void count_in_turn(RXPA_UNUSED void *argument)
 {
-    static atomic_int arrivals, turn;
+    static atomic_int arrivals;
     int own_turn = arrivals++;
     lw_vm *vm = new_vm();
     load(vm, PLUGIN("racy"));
     lw_proc *next = find(vm, "racy.next");
     pthread_barrier_wait(&start);
-    while (atomic_load_explicit(&turn, memory_order_relaxed) != own_turn)
-        sched_yield();
+    await_turn(own_turn);
     assert_ok(lw_call(next, 0, NULL, NULL));
     atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed);
-    pthread_barrier_wait(&start);
+    await_turn(2);
     lw_vm_destroy(vm);
 }
 

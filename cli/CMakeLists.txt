@@ -3,7 +3,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.c)
 add_executable(laneway_command ${command_sources})
-target_link_libraries(laneway_command PRIVATE laneway laneway_stress PkgConfig::JANSSON)
+target_link_libraries(laneway_command PRIVATE laneway laneway_stress PkgConfig::JANSSON m)
 if(TARGET laneway_bench)
     target_link_libraries(laneway_command PRIVATE laneway_bench)
 endif()

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_value(FILE *out, lw_value *value, lw_type type);
-
 static void write_quoted(FILE *out, const char *text, size_t length)
 {
     fputc('"', out);
@@ -43,7 +41,7 @@ static void write_array(FILE *out, lw_value *value, lw_type type)
     fputc('[', out);
     for (size_t i = 0; i < lw_child_count(value); i++) {
         fputs(i ? ", " : "", out);
-        write_value(out, lw_child(value, i), element_type(type));
+        value_write(out, lw_child(value, i), element_type(type));
     }
     fputc(']', out);
 }
@@ -87,7 +85,7 @@ static void write_named_slots(FILE *out, lw_value *value, lw_type type)
     fputc('}', out);
 }
 
-static void write_value(FILE *out, lw_value *value, lw_type type)
+void value_write(FILE *out, lw_value *value, lw_type type)
 {
     slot shown = slot_shown(value, type);
     if (slots_set(value) > 1 || shown != slot_declared(type))
@@ -105,7 +103,7 @@ char *value_literal(lw_value *value, lw_type type)
     FILE *out = open_memstream(&text, &length);
     if (!out)
         return NULL;
-    write_value(out, value, type);
+    value_write(out, value, type);
     return text_finish(out, &text);
 }
 

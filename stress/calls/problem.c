@@ -4,11 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static void append(problem *why, const char *text)
-{
-    strncat(why->text, text, sizeof why->text - 1 - strlen(why->text));
-}
-
 bool problem_set(problem *why, problem_kind kind, const char *format, ...)
 {
     va_list arguments;
@@ -34,6 +29,16 @@ bool problem_no_memory(problem *why)
     return false;
 }
 
+bool problem_append(problem *why, const char *format, ...)
+{
+    size_t used = strlen(why->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why->text + used, sizeof why->text - used, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 bool problem_within(problem *why, const char *format, ...)
 {
     const problem cause = *why;
@@ -41,7 +46,5 @@ bool problem_within(problem *why, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(why->text, sizeof why->text, format, arguments);
     va_end(arguments);
-    append(why, ": ");
-    append(why, cause.text);
-    return false;
+    return problem_append(why, ": %s", cause.text);
 }

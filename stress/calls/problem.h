@@ -33,6 +33,8 @@ bool problem_from_vm(problem *why, problem_kind kind, const lw_vm *vm, lw_status
 
 bool problem_no_memory(problem *why);
 
+PRINTF_LIKE(2) bool problem_append(problem *why, const char *format, ...);
+
 /* Puts "CONTEXT: " before the text. */
 PRINTF_LIKE(2) bool problem_within(problem *why, const char *format, ...);
 

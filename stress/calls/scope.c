@@ -1,8 +1,6 @@
 #include "stress/calls/scope.h"
 
 #include <ctype.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,12 +77,6 @@ static size_t remoteness(const char *wanted, const char *name)
     return edit_distance(without_namespace(wanted), without_namespace(name));
 }
 
-static void add_text(problem *why, const char *before, const char *text)
-{
-    size_t used = strlen(why->text);
-    snprintf(why->text + used, sizeof why->text - used, "%s%s", before, text);
-}
-
 static void suggest(const scope *where, const char *wanted, problem *why)
 {
     const char *name;
@@ -95,8 +87,8 @@ static void suggest(const scope *where, const char *wanted, problem *why)
     size_t offered = 0;
     for (size_t i = 0; offered < MOST_SUGGESTIONS && (name = name_at(where, i)); i++)
         if (remoteness(wanted, name) == nearest)
-            add_text(why, offered++ ? " or " : "; did you mean ", name);
-    add_text(why, "", offered ? "?" : "; 'laneway inspect' lists a plugin's procedures");
+            problem_append(why, "%s%s", offered++ ? " or " : "; did you mean ", name);
+    problem_append(why, "%s", offered ? "?" : "; 'laneway inspect' lists a plugin's procedures");
 }
 
 lw_proc *scope_find(const scope *where, const char *name, problem *why)

@@ -93,6 +93,13 @@ size_t text_write(FILE *out, const char *bytes, size_t length, text_style style)
     return columns;
 }
 
+size_t character_start(const char *text, size_t at)
+{
+    while (at > 0 && ((unsigned char)text[at] & 0xC0) == 0x80)
+        at--;
+    return at;
+}
+
 char *text_finish(FILE *stream, char **text)
 {
     bool failed = ferror(stream);

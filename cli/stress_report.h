@@ -1,0 +1,10 @@
+#ifndef CLI_STRESS_REPORT_H
+#define CLI_STRESS_REPORT_H
+
+#include "cli/command.h"
+#include "stress/driver/stress.h"
+
+/* Prints the report, for people or as JSON, and gives the exit status that it calls for. */
+exit_status print_stress_report(const stress_plan *plan, const stress_report *report);
+
+#endif

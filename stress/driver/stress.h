@@ -1,0 +1,134 @@
+/* Runs a user's calls in many VMs at once, and judges the results.
+ *
+ * The plugin runs only in child processes, so it can crash, hang or exit without taking the report
+ * with it. A trial, in one child, first surveys the calls one at a time, to learn which always give
+ * the same outcome, and then has all the VMs make them at once. If anything is amiss, a control
+ * trial, in a fresh child, has the VMs take the same steps in turn. Only what the control does not
+ * show too is blamed on concurrency. */
+#ifndef STRESS_DRIVER_STRESS_H
+#define STRESS_DRIVER_STRESS_H
+
+#include "stress/calls/words.h"
+
+#include <laneway/policy.h>
+
+#include <stdint.h>
+
+typedef enum stress_phase {
+    PHASE_LOADING,
+    PHASE_SURVEY,
+    PHASE_RUNNING,
+    PHASE_CLOSING,
+    PHASE_DONE
+} stress_phase;
+
+typedef enum disturbance {
+    DISTURB_CHURN,      /* destroy a VM, and make and load another */
+    DISTURB_MOVE,       /* swap VMs with other threads */
+    DISTURB_FAIL_LOADS, /* load the plugins and a bad file, as one transaction */
+    DISTURB_NEST,       /* make the call from inside host procedures and methods */
+    DISTURBANCES
+} disturbance;
+
+typedef struct stress_progress {
+    bool control; /* it is the control trial that is running */
+    stress_phase phase;
+    double seconds; /* since PHASE_RUNNING began */
+    uint64_t calls;
+    uint64_t differences;
+} stress_progress;
+
+typedef struct stress_plan {
+    words paths;
+    const char *policy; /* as in lw_load_options */
+    words calls;        /* one or more lines of 'NAME ARG...' */
+    size_t vms;
+    double seconds;
+    bool disturb[DISTURBANCES];
+    /* Runs once, in a child process, when the first VM has loaded the plugins. */
+    void (*loaded)(lw_vm *vm);
+    /* Runs many times a second. Gives false to end the run early. */
+    bool (*watch)(const stress_progress *progress);
+} stress_plan;
+
+typedef enum finding {
+    FOUND_SAME,        /* compared, and always as in the serial run */
+    FOUND_WRONG,       /* differed only when the VMs ran at once */
+    FOUND_UNCONFIRMED, /* differed, but the control trial did not finish */
+    FOUND_UNTESTED,    /* never completed while the VMs ran at once */
+    /* Not compared, because the outcome changed with one call at a time: */
+    FOUND_VARIES_REPEATED,
+    FOUND_VARIES_WITH_ORDER,
+    FOUND_VARIES_WITH_VM,
+    FOUND_VARIES_LATER
+} finding;
+
+enum { EXCERPT_SIZE = 160 };
+
+/* An outcome is a call's result or signal, and the arguments that it changed. Long ones are cut;
+ * `expected` and `actual` keep the place where they part. */
+typedef struct outcome_texts {
+    char serial[EXCERPT_SIZE];
+    char expected[EXCERPT_SIZE];
+    char actual[EXCERPT_SIZE];
+} outcome_texts;
+
+typedef struct call_report {
+    finding found;
+    bool bound;      /* a VM had the procedure, so `policy` is known */
+    bool signalled;  /* in the serial run */
+    bool lonely;     /* it has arguments, and no call gives its procedure different ones */
+    bool implicated; /* it was running, or may have been, when the trial ended badly */
+    lw_policy policy;
+    uint64_t made;
+    uint64_t differences;
+    unsigned most_at_once; /* in its procedure */
+    outcome_texts texts;
+} call_report;
+
+typedef enum ending_kind {
+    ENDED_WELL,
+    ENDED_CUT_SHORT, /* slow calls were abandoned, so as to stop on time */
+    ENDED_CRASH,
+    ENDED_EXIT,
+    ENDED_HANG,
+    ENDED_FAULT /* a load, a rollback or a call failed in the library */
+} ending_kind;
+
+typedef struct ending {
+    ending_kind kind;
+    int number;         /* the signal or the exit status */
+    stress_phase phase; /* that the trial had reached */
+} ending;
+
+typedef enum blame {
+    BLAME_UNKNOWN,     /* the control trial did not finish */
+    BLAME_CONCURRENCY, /* it did not happen with one call at a time */
+    BLAME_SERIAL       /* it did */
+} blame;
+
+typedef enum stress_verdict { STRESS_PASSED, STRESS_FAILED, STRESS_INCONCLUSIVE } stress_verdict;
+
+typedef struct stress_report {
+    stress_verdict verdict;
+    bool interrupted;
+    ending ended;
+    blame cause;   /* of a crash, an exit or a hang */
+    problem fault; /* for ENDED_FAULT */
+    double seconds;
+    uint64_t made;
+    uint64_t lane_entries;
+    uint64_t lane_overlaps; /* entries that found another thread on the lane */
+    uint64_t disturbances[DISTURBANCES];
+    call_report *calls; /* one for each in the plan; the caller frees it, whatever the outcome */
+} stress_report;
+
+/* Gives false if the run could not start. It forks, so the process must have only one thread. */
+bool stress_run(const stress_plan *plan, stress_report *report, problem *why);
+
+static inline bool ended_badly(ending end)
+{
+    return end.kind != ENDED_WELL && end.kind != ENDED_CUT_SHORT;
+}
+
+#endif

@@ -1,0 +1,15 @@
+laneway_add_plugin(command_echo ID echo SOURCES plugins/echo.c)
+laneway_add_plugin(command_specimen ID specimen SOURCES plugins/specimen.c)
+
+laneway_add_tests(command_tests
+    SOURCES run.c usage.c inspect.c call.c stress.c examples.c
+    LIBRARIES laneway PkgConfig::JANSSON
+    DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
+            ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
+            SPECIMEN="$<TARGET_FILE:command_specimen>"
+            EXAMPLES="$<TARGET_FILE_DIR:example_host>"
+            $<$<STREQUAL:${LANEWAY_SANITIZE},thread>:UNDER_THREAD_SANITIZER>
+    DEPENDS laneway_command command_echo command_specimen
+            example_host example_slug example_numbers example_tickets)
+
+laneway_add_tests(notation_tests SOURCES words.c notation.c LIBRARIES laneway_stress m)

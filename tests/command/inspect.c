@@ -1,0 +1,53 @@
+#include "tests/command/run.h"
+
+#include <string.h>
+
+TEST(json_gives_each_procedures_policy_and_signature)
+{
+    laneway(0, "inspect", ECHO_PLUGIN, SPECIMEN, "--json");
+    assert_contains(text_at("plugins.0.path"), "/echo.rxplugin");
+    assert_text_at("plugins.0.procedures.0.name", "echo.int");
+    assert_text_at("plugins.0.procedures.0.declared", "none");
+    assert_text_at("plugins.0.procedures.0.policy", "legacy");
+    assert_contains(text_at("plugins.0.procedures.0.reason"), "no manifest");
+    assert_text_at("plugins.0.procedures.0.parameters.0.type", ".int");
+    assert_text_at("plugins.0.procedures.6.parameters.0.default", "fallback");
+    assert_text_at("plugins.1.id", "specimen");
+    assert_text_at("plugins.1.procedures.0.declared", "session");
+    assert_text_at("plugins.1.procedures.0.policy", "session");
+}
+
+TEST(an_override_changes_the_policy_but_not_the_declaration)
+{
+    laneway(0, "inspect", "--policy", "echo.float=reentrant", "--json", ECHO_PLUGIN);
+    assert_text_at("plugins.0.procedures.0.policy", "legacy");
+    assert_text_at("plugins.0.procedures.1.declared", "none");
+    assert_text_at("plugins.0.procedures.1.policy", "reentrant");
+    assert_contains(laneway(2, "inspect", "--policy", "echo=fast", ECHO_PLUGIN).err, "fast");
+}
+
+TEST(the_table_gives_reasons_and_signature_problems)
+{
+    const char *table = laneway(0, "inspect", ECHO_PLUGIN).out;
+    assert_contains(table, "echo.int           none      legacy  [1]  (number=.int) -> .int\n");
+    assert_contains(table, "cannot be called [2]\n");
+    assert_contains(table, "[1] the plugin has no manifest\n");
+    assert_contains(table, "RXPA_IMPORT_SIGNATURE_INVALID");
+}
+
+TEST(a_hostile_name_stays_text)
+{
+    const char *table = laneway(0, "inspect", ECHO_PLUGIN).out;
+    assert_contains(table, "echo.\\x1b[31m\\xff  none");
+    assert_null(strpbrk(table, "\x1b\xff"));
+    laneway(0, "inspect", ECHO_PLUGIN, "--json");
+    assert_text_at("plugins.0.procedures.9.name", "echo.\x1b[31m\xEF\xBF\xBD");
+}
+
+TEST(a_file_that_does_not_load_spoils_only_its_own_entry)
+{
+    assert_contains(laneway(2, "inspect", "--json", "absent", ECHO_PLUGIN).err, "absent");
+    assert_text_at("error.kind", "load");
+    assert_text_at("plugins.0.error.status", "LW_UNREADABLE");
+    assert_text_at("plugins.1.procedures.0.name", "echo.int");
+}

@@ -8,8 +8,10 @@ laneway_add_tests(command_tests
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
             SPECIMEN="$<TARGET_FILE:command_specimen>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
-            $<$<STREQUAL:${LANEWAY_SANITIZE},thread>:UNDER_THREAD_SANITIZER>
     DEPENDS laneway_command command_echo command_specimen
             example_host example_slug example_numbers example_tickets)
+if(LANEWAY_SANITIZE MATCHES thread)
+    target_compile_definitions(command_tests PRIVATE UNDER_THREAD_SANITIZER)
+endif()
 
 laneway_add_tests(notation_tests SOURCES words.c notation.c LIBRARIES laneway_stress m)

@@ -44,8 +44,8 @@ static void draw_progress(const stress_progress *now)
         snprintf(line, sizeof line, "checking with one call at a time: %.1f s, %" PRIu64 " calls",
                  now->seconds, now->calls);
     else
-        snprintf(line, sizeof line, "%.1f s, %" PRIu64 " calls, %" PRIu64 " to check", now->seconds,
-                 now->calls, now->differences);
+        snprintf(line, sizeof line, "%.1f s, %" PRIu64 " calls, %" PRIu64 " differences to check",
+                 now->seconds, now->calls, now->differences);
     draw(line);
 }
 

@@ -88,11 +88,6 @@ static sentence describe_ending(const stress_report *report)
     return out;
 }
 
-static bool has_cause(const stress_report *report)
-{
-    return ended_badly(report->ended) && report->ended.kind != ENDED_FAULT;
-}
-
 static bool was_compared(const call_report *each)
 {
     return each->found == FOUND_SAME || each->differences > 0;
@@ -168,7 +163,7 @@ static void print_ending(const stress_plan *plan, const stress_report *report)
     for (size_t i = 0; i < plan->calls.count; i++)
         if (report->calls[i].implicated)
             print_line("  running: %s", plan->calls.items[i]);
-    if (has_cause(report))
+    if (ended_by_plugin(report->ended))
         print_line("%s", causes[report->cause].phrase);
 }
 
@@ -224,9 +219,9 @@ static json_t *json_call(const char *line, const call_report *each)
 
 static json_t *json_ending(const stress_report *report)
 {
-    return json_pack("{ss ss? so}",                                                 //
-                     "kind", endings[report->ended.kind],                           //
-                     "cause", has_cause(report) ? causes[report->cause].key : NULL, //
+    return json_pack("{ss ss? so}",                                                              //
+                     "kind", endings[report->ended.kind],                                        //
+                     "cause", ended_by_plugin(report->ended) ? causes[report->cause].key : NULL, //
                      "message", json_text(describe_ending(report).text));
 }
 
@@ -263,7 +258,6 @@ exit_status print_stress_report(const stress_plan *plan, const stress_report *re
         print_for_people(plan, report);
 
     if (report->verdict == STRESS_INCONCLUSIVE)
-        return has_cause(report) && report->ended.phase == PHASE_LOADING ? EXIT_TROUBLE
-                                                                         : EXIT_UNTESTED;
+        return report->ended.phase == PHASE_LOADING ? EXIT_TROUBLE : EXIT_UNTESTED;
     return report->verdict == STRESS_PASSED ? EXIT_WELL : EXIT_WRONG;
 }

@@ -89,7 +89,7 @@ static void report_first_trial(const trial *run, stress_report *report)
 /* A crash, an exit or a hang that the other VMs may have had a part in. */
 static bool needs_explaining(const trial *first, ending end)
 {
-    return ended_badly(end) && end.kind != ENDED_FAULT && PEEK(first->shared->began) > 0;
+    return ended_by_plugin(end) && PEEK(first->shared->began) > 0;
 }
 
 static replay plan_replay(const trial *first, const stress_report *report)
@@ -122,7 +122,7 @@ static void report_control(const trial *control, ending end, stress_report *repo
             each->found = FOUND_WRONG;
         }
     }
-    if (control->repeat->whole && ended_badly(end))
+    if (control->repeat->whole && ended_by_plugin(end))
         report->cause = BLAME_SERIAL;
     else if (control->repeat->whole && shared->replayed)
         report->cause = BLAME_CONCURRENCY;
@@ -132,7 +132,7 @@ static stress_verdict verdict(const stress_plan *plan, const stress_report *repo
 {
     bool failed = report->lane_overlaps > 0 || report->ended.kind == ENDED_FAULT ||
                   report->cause == BLAME_CONCURRENCY;
-    bool doubtful = ended_badly(report->ended);
+    bool doubtful = ended_by_plugin(report->ended);
     for (size_t i = 0; i < plan->calls.count; i++) {
         finding found = report->calls[i].found;
         failed |= found == FOUND_WRONG;
@@ -174,7 +174,7 @@ static bool run_trials(trial *first, stress_report *report, problem *why)
         *why = report->fault;
         return false;
     }
-    if (ended_badly(report->ended) && !began)
+    if (ended_by_plugin(report->ended) && !began)
         report->cause = BLAME_SERIAL;
 
     bool amiss = needs_explaining(first, report->ended) || trial_progress(first).differences > 0;

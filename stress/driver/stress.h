@@ -126,9 +126,9 @@ typedef struct stress_report {
 /* Gives false if the run could not start. It forks, so the process must have only one thread. */
 bool stress_run(const stress_plan *plan, stress_report *report, problem *why);
 
-static inline bool ended_badly(ending end)
+static inline bool ended_by_plugin(ending end)
 {
-    return end.kind != ENDED_WELL && end.kind != ENDED_CUT_SHORT;
+    return end.kind == ENDED_CRASH || end.kind == ENDED_EXIT || end.kind == ENDED_HANG;
 }
 
 #endif

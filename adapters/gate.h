@@ -20,9 +20,9 @@ typedef enum lw_adapter {
 
 struct lw_gate {
     lw_adapter adapter;
-    const lw_session *session; /* with LW_IN_SESSION */
-    const lw_tenant *tenant;   /* tidies the frame of a call that is unwound; or NULL */
-    void *owner;               /* for the tenant */
+    lw_session *session;     /* entered with LW_IN_SESSION */
+    const lw_tenant *tenant; /* tidies the frame of a call that is unwound; or NULL */
+    void *owner;             /* for the tenant */
 };
 
 /* Makes lw_top->inner, which is NULL, first giving the thread a stack and a seat if need be. */

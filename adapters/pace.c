@@ -2,6 +2,8 @@
 
 static const lw_nanoseconds TURN = 500 * LW_MICROSECOND;
 
+enum { MOST_TURNS_OWED = 16 };
+
 /* How often the next in line checks that the turn is still being used. */
 static const lw_nanoseconds NAP = 200 * LW_MICROSECOND;
 
@@ -25,27 +27,42 @@ static const double TURNS_WIN_BELOW = 40;
 static const double TURNS_LOSE_ABOVE = 2000;
 
 /* The mean time between the seat's calls since one was last delayed. */
-static lw_nanoseconds period(lw_seat *seat)
+static lw_nanoseconds period(lw_seat *seat, lw_nanoseconds now)
 {
     seat->was_delayed = true;
-    return (lw_now() - seat->last_left) / (lw_seat_calls(seat) - seat->calls_then + 1);
+    return (now - seat->last_left) / (lw_seat_calls(seat) - seat->calls_then + 1);
 }
 
 lw_nanoseconds lw_pace_patience(lw_seat *seat)
 {
-    return period(seat) > RARE_PERIOD ? 0 : PATIENCE;
+    return period(seat, lw_now()) > RARE_PERIOD ? 0 : PATIENCE;
+}
+
+static lw_nanoseconds least(lw_nanoseconds one, lw_nanoseconds other)
+{
+    return one < other ? one : other;
+}
+
+static bool is_calling(const lw_seat *runner)
+{
+    uint64_t calls = lw_seat_calls(runner);
+    lw_nanoseconds deadline = lw_now() + BUSY_PERIOD;
+    while (lw_seat_depth(runner) == 0 && lw_seat_calls(runner) == calls) {
+        if (lw_now() >= deadline)
+            return false;
+        lw_relax();
+    }
+    return true;
 }
 
 /* Sleeps until the turn is over or is not being used, or turns are no longer being taken. */
-static void sit_out_turn(lw_pace *pace)
+static void sit_out_turn(lw_pace *pace, const lw_seat *runner)
 {
-    const lw_seat *runner = atomic_load_explicit(&pace->turn, memory_order_relaxed);
     lw_nanoseconds now = lw_now();
     while (now < pace->turn_ends &&
            atomic_load_explicit(&pace->taking_turns, memory_order_relaxed)) {
         uint64_t calls = lw_seat_calls(runner);
-        lw_nanoseconds left = pace->turn_ends - now;
-        lw_sleep_on(&pace->taking_turns, true, left < NAP ? left : NAP);
+        lw_sleep_on(&pace->taking_turns, true, least(pace->turn_ends - now, NAP));
         lw_nanoseconds slept = lw_now() - now;
         if (lw_seat_calls(runner) - calls < slept / BUSY_PERIOD)
             return;
@@ -53,13 +70,33 @@ static void sit_out_turn(lw_pace *pace)
     }
 }
 
+/* A turn runs over when the scheduler is slow to run the next in line, at times by milliseconds.
+ * The runner makes up for that by passing up later turns. */
+static void charge_overrun(lw_seat *runner, lw_nanoseconds due, lw_nanoseconds now)
+{
+    if (now > due + TURN)
+        runner->turns_owed = (unsigned)least((now - due) / TURN, MOST_TURNS_OWED);
+}
+
 void lw_pace_await_turn(lw_pace *pace, lw_seat *seat)
 {
-    if (period(seat) > BUSY_PERIOD)
+    lw_nanoseconds arrived = lw_now();
+    if (period(seat, arrived) > BUSY_PERIOD)
         return;
     lw_place place;
-    lw_queue_join(&pace->queue, &place);
-    sit_out_turn(pace);
+    bool slept = lw_queue_join(&pace->queue, &place);
+    while (seat->turns_owed > 0) {
+        seat->turns_owed--;
+        lw_queue_leave(&pace->queue, &place);
+        slept = lw_queue_join(&pace->queue, &place);
+    }
+
+    /* A thread that has just woken cannot judge at a glance: it may have displaced the runner. */
+    lw_seat *runner = atomic_load_explicit(&pace->turn, memory_order_relaxed);
+    if (runner && (slept || is_calling(runner))) {
+        sit_out_turn(pace, runner);
+        charge_overrun(runner, arrived > pace->turn_ends ? arrived : pace->turn_ends, lw_now());
+    }
     pace->turn_ends = lw_now() + TURN;
     atomic_store_explicit(&pace->turn, seat, memory_order_relaxed);
     lw_queue_leave(&pace->queue, &place);

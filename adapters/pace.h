@@ -12,11 +12,12 @@
 #include "adapters/queue.h"
 #include "adapters/streak.h"
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what every call reads is kept apart
 typedef struct lw_pace {
     alignas(LW_CACHE_LINE) _Atomic uint32_t taking_turns; /* written under the lane's lock */
 
     /* Written by the thread at the front of the queue. */
-    _Atomic(const lw_seat *) turn;
+    _Atomic(lw_seat *) turn;
     lw_nanoseconds turn_ends;
     lw_queue queue;
 

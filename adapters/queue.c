@@ -2,7 +2,7 @@
 
 #include "adapters/system.h"
 
-void lw_queue_join(lw_queue *queue, lw_place *place)
+bool lw_queue_join(lw_queue *queue, lw_place *place)
 {
     *place = (lw_place){0};
     pthread_mutex_lock(&queue->mutex);
@@ -14,6 +14,7 @@ void lw_queue_join(lw_queue *queue, lw_place *place)
     /* Pairs with the release in lw_queue_leave. */
     while (ahead && !atomic_load_explicit(&place->at_front, memory_order_acquire))
         lw_sleep_on(&place->at_front, 0, LW_FOREVER);
+    return ahead != NULL;
 }
 
 void lw_queue_leave(lw_queue *queue, lw_place *place)

@@ -23,8 +23,8 @@ typedef struct lw_queue {
         .mutex = PTHREAD_MUTEX_INITIALIZER                                                         \
     }
 
-/* Returns when this thread is at the front. */
-void lw_queue_join(lw_queue *queue, lw_place *place);
+/* Returns when this thread is at the front, and says whether anyone was ahead of it. */
+bool lw_queue_join(lw_queue *queue, lw_place *place);
 
 /* For the thread at the front: wakes the one behind it. */
 void lw_queue_leave(lw_queue *queue, lw_place *place);

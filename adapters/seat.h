@@ -26,6 +26,8 @@ typedef struct lw_seat {
     _Atomic uint32_t reservation;                     /* an lw_reservation */
     _Atomic pid_t thread;
 
+    unsigned turns_owed; /* belongs to whoever is at the front of the queue for turns */
+
     /* The rest is private to the seat's thread. */
     bool holds_lock;
     bool was_delayed;         /* in this call */

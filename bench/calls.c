@@ -41,14 +41,14 @@ static void time_calls(bench_state *state, const void *argument)
 static void time_among_many_vms(bench_state *state, const void *argument)
 {
     const call_case *timed = argument;
-    fixture others[MANY_VMS - 1];
+    fixture rest[MANY_VMS - 1];
     for (size_t i = 0; i < MANY_VMS - 1; i++) {
-        fixture_open(&others[i], timed->procedure);
-        fixture_check(&others[i], timed->argc, LW_OK);
+        fixture_open(&rest[i], timed->procedure);
+        fixture_check(&rest[i], timed->argc, LW_OK);
     }
     time_calls(state, timed);
     for (size_t i = 0; i < MANY_VMS - 1; i++)
-        fixture_close(&others[i]);
+        fixture_close(&rest[i]);
 }
 
 /* Calls against a rival, stops it, and times the very next calls. */
@@ -118,9 +118,10 @@ static void give_visitor(fixture *opened, size_t levels)
     lw_set_int(opened->argv[0], (int64_t)levels);
 }
 
-static const call_case cases[] = {
+static const call_case adds[] = {
     {"floor", .run = bare_call},
     {"floor and hooks", .run = bare_call_with_hooks},
+    {"floor, in a function of its own", .reference = "floor", .run = wrapped_bare_call},
     {"reentrant", "bench.add_reentrant", 2, .reference = "floor", .goal = 1.2},
     {"session", "bench.add_session", 2, .reference = "floor and hooks", .goal = 1.2},
     {"legacy", "bench.add_legacy", 2, .reference = "reentrant", .goal = 1.1},
@@ -128,8 +129,11 @@ static const call_case cases[] = {
      .run = time_among_many_vms},
     {"legacy, right after contention", "bench.add_legacy", 2, .reference = "reentrant", .goal = 1.1,
      .run = time_after_contention},
+};
+
+static const call_case others[] = {
     {"a legacy gate, entered and left", .run = time_gate},
-    {"with a default filled in", "bench.add_one_reentrant", 1, .reference = "reentrant"},
+    {"with a default filled in", "bench.add_one_reentrant", .argc = 1},
     {"8 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 8},
     {"64 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 64},
     {"a signal", "bench.complain_reentrant", .expected = LW_SIGNAL},
@@ -141,9 +145,10 @@ static const call_case cases[] = {
     {"legacy, with callbacks 100 deep", "bench.call_back_legacy", 1, give_visitor, .size = 100},
 };
 
-void bench_calls(const bench_settings *settings, bench_report *report)
+static void measure(const call_case *cases, size_t count, const bench_settings *settings,
+                    bench_report *report)
 {
-    const call_case *end = cases + sizeof cases / sizeof *cases;
+    const call_case *end = cases + count;
     for (const call_case *timed = cases; timed < end; timed++)
         bench_add(timed->name, timed->run ? timed->run : time_calls, timed,
                   timed->run == time_after_contention ? 0 : 0.005 * settings->scale,
@@ -155,4 +160,12 @@ void bench_calls(const bench_settings *settings, bench_report *report)
             compare_row(row, timed->reference, bench_median(timed->reference, "ns"),
                         timed->goal > 0 ? BENCH_AT_MOST : BENCH_NO_GOAL, timed->goal);
     }
+}
+
+/* A call through a pointer gets slower once it has had a second target. The floor's never has, so
+ * the cases that are compared with it run before any other procedure is called. */
+void bench_calls(const bench_settings *settings, bench_report *report)
+{
+    measure(adds, sizeof adds / sizeof *adds, settings, report);
+    measure(others, sizeof others / sizeof *others, settings, report);
 }

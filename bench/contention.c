@@ -2,7 +2,6 @@
 #include "bench/suite.h"
 #include "bench/traffic.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,7 +18,8 @@ typedef struct trial {
 
 static void add_trial(trial *added, traffic kind, size_t threads, double seconds, int repetitions)
 {
-    *added = (trial){.traffic = kind, .crowd = {make_traffic, &added->traffic, threads, seconds}};
+    *added = (trial){.traffic = kind,
+                     .crowd = {make_traffic, &added->traffic, threads, .seconds = seconds}};
     snprintf(added->name, sizeof added->name, "%s/%zu/%ju/%ju/%g", guard_name(kind.guard), threads,
              (uintmax_t)kind.gap_steps, (uintmax_t)kind.call_steps, seconds);
     bench_add(added->name, run_crowd, &added->crowd, 0, repetitions);
@@ -127,10 +127,12 @@ static int ascending(const void *one, const void *other)
 /* Notes "p50" and "p99", of the time that this thread's calls take. */
 static void call_each_millisecond(bench_state *state, const crowd *plan)
 {
-    size_t count = (size_t)ceil(plan->seconds * 1e3);
+    size_t count = (size_t)(plan->seconds * 1e3) + 1;
     double *waits = malloc(count * sizeof *waits);
-    if (!succeeded(NULL, waits ? LW_OK : LW_NO_MEMORY))
+    if (!waits) {
+        succeeded(NULL, LW_NO_MEMORY);
         return;
+    }
     fixture opened;
     traffic_open(&opened, plan->argument);
     for (size_t i = 0; i < count; i++) {

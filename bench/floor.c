@@ -73,6 +73,25 @@ TIMED void bare_call(bench_state *state, const void *unused)
     bench_stop(state);
 }
 
+static TIMED int wrap(void **argv, bare_value *values)
+{
+    add(2, argv, &values[2], &values[3]);
+    return 0;
+}
+
+TIMED void wrapped_bare_call(bench_state *state, const void *unused)
+{
+    (void)unused;
+    bare_value values[4] = {{.number = 2}, {.number = 3}};
+    void *argv[] = {&values[0], &values[1]};
+    bool loaded = load_once();
+    int (*volatile opaque)(void **, bare_value *) = wrap;
+    int (*function)(void **, bare_value *) = opaque;
+    for (uint64_t left = bench_start(state); loaded && left > 0; left--)
+        function(argv, values);
+    bench_stop(state);
+}
+
 TIMED void bare_call_with_hooks(bench_state *state, const void *unused)
 {
     (void)unused;

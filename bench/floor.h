@@ -7,6 +7,9 @@
 
 bench_case bare_call;
 
+/* The same, from a function that does nothing else: the least that any library could add. */
+bench_case wrapped_bare_call;
+
 /* The same, between the plugin's two session hooks. */
 bench_case bare_call_with_hooks;
 

@@ -48,7 +48,7 @@ PROCEDURE(add)
 
 PROCEDURE(toil)
 {
-    work((uint64_t)GETINT(ARG0));
+    SETINT(ARG1, (rxinteger)work((uint64_t)GETINT(ARG0), (uint64_t)GETINT(ARG1)));
     RESETSIGNAL
 }
 
@@ -86,7 +86,7 @@ static void add_under_each_policy(rxpa_libfunc function, const char *stem, const
 
 LOADFUNCS
 add_under_each_policy(add, "add", ".int", "a=.int,b=.int");
-add_under_each_policy(toil, "toil", ".void", "steps=.int,unused=.int");
+add_under_each_policy(toil, "toil", ".void", "steps=.int,expose product=.int");
 add_under_each_policy(echo, "echo", ".string", "text=.string");
 add_under_each_policy(ignore, "ignore", ".void", "rows=.int[]");
 add_under_each_policy(call_back, "call_back", ".int", "visitor=.object");

@@ -24,7 +24,7 @@ uint64_t steps_for(double nanoseconds)
     static double step; /* the least that one has been seen to take */
     for (int attempt = step > 0 ? TRIES : 0; attempt < TRIES; attempt++) {
         double start = now();
-        work(STEPS);
+        work(STEPS, 3);
         double taken = (now() - start) / STEPS;
         if (attempt == 0 || taken < step)
             step = taken;
@@ -65,10 +65,11 @@ void traffic_call(fixture *opened, const traffic *kind)
 static inline __attribute__((always_inline)) void keep_calling(guard which, fixture *opened,
                                                                uint64_t gap_steps, member *self)
 {
+    uint64_t product = 3;
     for (uint64_t calls = 0; member_goes_on(self, calls); calls++) {
         call_under(which, opened);
         if (__builtin_expect(gap_steps > 0, false))
-            work(gap_steps);
+            product = work(gap_steps, product);
     }
 }
 

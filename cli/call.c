@@ -153,7 +153,7 @@ exit_status command_call(int argc, char **argv)
     plugin_running(operands.items[0]);
     bool ready = scope_open(&where, (words){operands.items, 1}, policy, &why);
     if (ready) {
-        remark_on_unmatched_targets(where.vm);
+        remark_on_unmatched_targets(where.vm, policy);
         ready = call_bind(&bound, &where, (words){operands.items + 1, operands.count - 1}, &why);
     }
     status = ready ? make_and_report(&bound, where.vm) : fail_with(&why);

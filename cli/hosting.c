@@ -10,15 +10,16 @@
 static const char *running;
 static pid_t host; /* a plugin's own child processes may exit as they please */
 
-static void remark_on_target(void *data, const char *target)
+static void remark_on_target(void *data, const char *target, bool from_environment)
 {
     (void)data;
-    remark("LANEWAY_POLICY names '%s', which matches no plugin or procedure", target);
+    remark("%s names '%s', which matches no plugin or procedure",
+           from_environment ? "LANEWAY_POLICY" : "--policy", target);
 }
 
-void remark_on_unmatched_targets(lw_vm *vm)
+void remark_on_unmatched_targets(lw_vm *vm, const char *policy)
 {
-    if (lw_unmatched_targets(vm, remark_on_target, NULL) != LW_OK)
+    if (lw_unmatched_targets(vm, policy, remark_on_target, NULL) != LW_OK)
         remark("%s", lw_vm_error(vm));
 }
 

@@ -4,8 +4,8 @@
 
 #include <laneway/vm.h>
 
-/* Remarks on each target in LANEWAY_POLICY that names nothing in the VM. */
-void remark_on_unmatched_targets(lw_vm *vm);
+/* Remarks on each target in --policy or LANEWAY_POLICY that names nothing in the VM. */
+void remark_on_unmatched_targets(lw_vm *vm, const char *policy);
 
 /* Says which plugin or procedure is about to run in this process, so that its calling exit() is
  * reported, with EXIT_UNTESTED. NULL says that no more will, and must come last. */

@@ -150,7 +150,7 @@ static exit_status inspect(lw_vm *vm, words paths, const char *policy, json_t *r
     }
     if (loaded < paths.count)
         return EXIT_TROUBLE;
-    remark_on_unmatched_targets(vm);
+    remark_on_unmatched_targets(vm, policy);
     return EXIT_WELL;
 }
 

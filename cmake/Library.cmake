@@ -3,6 +3,9 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS sessions/*.c adapters/*.c runtime/*.c)
 add_library(laneway_objects OBJECT ${library_sources})
 target_compile_options(laneway_objects PRIVATE -fno-plt -fno-semantic-interposition)
+# gcc would have lw_call's adapters share their ends, at the price of a jump for all but one.
+set_source_files_properties(runtime/call.c PROPERTIES COMPILE_OPTIONS
+    "$<$<C_COMPILER_ID:GNU>:-fno-crossjumping;-fno-tree-tail-merge>")
 
 add_library(laneway SHARED $<TARGET_OBJECTS:laneway_objects>)
 add_library(laneway_static STATIC $<TARGET_OBJECTS:laneway_objects>)

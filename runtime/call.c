@@ -1,4 +1,4 @@
-/* lw_call -> the invoker chosen at load -> the procedure, and back. */
+/* lw_call -> the adapter chosen at load -> the procedure, and back. */
 #include "runtime/call.h"
 
 #include "runtime/outcome.h"
@@ -8,20 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef NDEBUG
-enum { DETECT_MISUSE = false };
-#else
-enum { DETECT_MISUSE = true };
-#endif
-
 static void tidy(lw_frame *frame)
 {
     lw_call_state *call = lw_frame_call(frame);
-    lw_value_clear(&call->result);
-    lw_value_clear(&call->signal);
+    lw_value_blank(&call->result);
+    lw_value_blank(&call->signal);
     while (call->stand_in_count > 0)
         lw_value_release(&call->stand_ins[--call->stand_in_count]);
-    if (frame->depth == 1) {
+    if (call->has_chores) {
         lw_payloads_finalize();
         lw_children_free_spares();
     }
@@ -29,7 +23,8 @@ static void tidy(lw_frame *frame)
         atomic_store_explicit(&call->claimed->user, NULL, memory_order_relaxed);
     call->claimed = NULL;
     call->fault = LW_OK;
-    call->fault_worded = call->wrote_bad_text = false;
+    call->fault_worded = call->intercepting = call->has_chores = false;
+    call->suspects = NULL;
 }
 
 static void evict(lw_frame *frame)
@@ -48,18 +43,45 @@ void lw_call_fault(lw_status status)
     lw_frame_call(lw_top)->fault = status;
 }
 
+void lw_call_suspect(lw_value *value)
+{
+    if (lw_top->depth == 0)
+        return;
+    lw_call_state *call = lw_frame_call(lw_top);
+    lw_suspect *suspect = lw_frame_scratch(lw_top, sizeof *suspect);
+    if (!suspect) {
+        lw_call_fault(LW_NO_MEMORY);
+        return;
+    }
+    lw_frame_soil(lw_top, &lw_call_tenant);
+    value->holds |= LW_HOLDS_BAD_TEXT;
+    *suspect = (lw_suspect){value, call->suspects};
+    call->suspects = suspect;
+}
+
 void lw_calls_forget(const lw_value *value)
 {
-    for (lw_frame *frame = lw_top; frame->depth > 0; frame = frame->outer)
-        if (lw_frame_call(frame)->destination == value)
-            lw_frame_call(frame)->destination = NULL;
+    for (lw_frame *frame = lw_top; frame->depth > 0; frame = frame->outer) {
+        lw_call_state *call = lw_frame_call(frame);
+        if (call->destination == value)
+            call->destination = NULL;
+        /* Only a root is freed during a call. A removed child is just made blank. */
+        for (lw_suspect *suspect = call->suspects; suspect && value->is_root;
+             suspect = suspect->next)
+            if (suspect->value == value)
+                suspect->value = NULL;
+    }
 }
 
 void lw_calls_tidy_at_outermost(void)
 {
-    for (lw_frame *frame = lw_top; frame->depth > 0; frame = frame->outer)
-        if (frame->depth == 1)
-            lw_frame_soil(frame, &lw_call_tenant);
+    lw_frame *frame = lw_top;
+    if (frame->depth == 0)
+        return;
+    while (frame->depth > 1)
+        frame = frame->outer;
+    lw_frame_soil(frame, &lw_call_tenant);
+    lw_frame_call(frame)->has_chores = true;
 }
 
 /* Whether no other thread is in one of the VM's calls. Relaxed, so as to hide no race. */
@@ -89,13 +111,13 @@ static LW_COLD lw_status abandon(lw_frame *frame, lw_status status)
 }
 
 /* Ends a call that left more than numbers behind it. */
-static LW_NOINLINE lw_status conclude(lw_frame *frame, size_t argc, lw_value **argv)
+static LW_NOINLINE lw_status conclude(lw_frame *frame)
 {
     const lw_proc *proc = lw_frame_proc(frame);
     lw_call_state *call = lw_frame_call(frame);
     frame->gate = NULL;
     lw_frame_soil(frame, &lw_call_tenant);
-    lw_status status = lw_outcome(proc, call, argc, argv);
+    lw_status status = lw_outcome(proc, call);
     lw_frame_pop(frame);
     return status;
 }
@@ -107,7 +129,7 @@ LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *p
     lw_frame_push(frame, &proc->gate);
     call->destination = result;
     lw_status status =
-        DETECT_MISUSE && !claim(proc->vm, frame) ? LW_MISUSE : lw_gate_take(frame, adapter);
+        LW_DETECT_MISUSE && !claim(proc->vm, frame) ? LW_MISUSE : lw_gate_take(frame, adapter);
     if (LW_UNLIKELY(status != LW_OK))
         return abandon(frame, status);
 
@@ -117,7 +139,7 @@ LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *p
     result = call->destination;
     if (LW_UNLIKELY(!result || frame->untidy || call->signal.integer ||
                     (call->signal.holds | call->result.holds | result->holds)))
-        return conclude(frame, argc, argv);
+        return conclude(frame);
     result->integer = call->result.integer;
     result->real = call->result.real;
     call->result.integer = 0;
@@ -193,39 +215,33 @@ static LW_NOINLINE lw_status call_carefully(lw_proc *proc, size_t argc, lw_value
     return call_through(proc->gate.adapter, frame, proc, argc, argv, result);
 }
 
-#define DEFINE_INVOKER(name, adapter)                                                              \
-    static LW_HOT lw_status name(lw_proc *proc, size_t argc, lw_value **argv, lw_value *result)    \
-    {                                                                                              \
-        lw_frame *frame = lw_top->inner;                                                           \
-        if (LW_UNLIKELY(!frame || argc != proc->arity || (!argv && argc)))                         \
-            return call_carefully(proc, argc, argv, result);                                       \
-        return call_through(adapter, frame, proc, argc, argv, result);                             \
-    }
-
-DEFINE_INVOKER(call_at_once, LW_AT_ONCE)
-DEFINE_INVOKER(call_on_lane, LW_ON_LANE)
-DEFINE_INVOKER(call_in_session, LW_IN_SESSION)
-
 void lw_proc_bind(lw_proc *proc, const lw_entry *entry, lw_vm *vm, lw_session *session)
 {
-    static lw_invoker *const invokers[] = {[LW_AT_ONCE] = call_at_once,
-                                           [LW_ON_LANE] = call_on_lane,
-                                           [LW_IN_SESSION] = call_in_session,
-                                           [LW_ON_LANE_IN_SESSION] = call_carefully};
     *proc = (lw_proc){
         .gate = {entry->adapter, session, &lw_call_tenant, proc},
-        .invoke = entry->arity == SIZE_MAX ? call_carefully : invokers[entry->adapter],
         .arity = entry->arity,
         .function = entry->function,
         .entry = entry,
         .vm = vm,
-        .session = session,
     };
 }
 
+/* The adapters are told apart by comparison: a jump through a pointer that has had more than one
+ * target costs as much as everything else here. */
 LW_HOT lw_status lw_call(lw_proc *proc, size_t argc, lw_value **argv, lw_value *result)
 {
-    return LW_LIKELY(proc) ? proc->invoke(proc, argc, argv, result) : LW_INVALID;
+    if (LW_UNLIKELY(!proc))
+        return LW_INVALID;
+    lw_frame *frame = lw_top->inner;
+    if (LW_LIKELY(frame && argc == proc->arity && (LW_LIKELY(argv) || argc == 0))) {
+        if (LW_USUALLY(proc->gate.adapter == LW_AT_ONCE))
+            return call_through(LW_AT_ONCE, frame, proc, argc, argv, result);
+        if (LW_USUALLY(proc->gate.adapter == LW_ON_LANE))
+            return call_through(LW_ON_LANE, frame, proc, argc, argv, result);
+        if (LW_LIKELY(proc->gate.adapter == LW_IN_SESSION))
+            return call_through(LW_IN_SESSION, frame, proc, argc, argv, result);
+    }
+    return call_carefully(proc, argc, argv, result);
 }
 
 const lw_proc_info *lw_describe(const lw_proc *proc)

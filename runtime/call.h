@@ -10,20 +10,22 @@
 
 #include <laneway/host.h>
 
-typedef lw_status lw_invoker(lw_proc *proc, size_t argc, lw_value **argv, lw_value *result);
-
 /* An entry in one VM, bound to its adapter. */
 struct lw_proc {
-    lw_gate gate; /* its owner is this procedure */
-    lw_invoker *invoke;
+    lw_gate gate;          /* with its plugin's session, whether or not it enters that */
     size_t arity;          /* the entry's */
     rxpa_libfunc function; /* the entry's, unless it is intercepted */
     const lw_entry *entry;
     lw_vm *vm;
-    lw_session *session; /* its plugin's, whether or not it enters that */
     lw_host_function *interceptor;
     void *interceptor_data;
 };
+
+/* A value that the procedure has written bad text to, and may since have mended. */
+typedef struct lw_suspect {
+    lw_value *value; /* NULL if that has ceased to exist */
+    struct lw_suspect *next;
+} lw_suspect;
 
 /* Between calls all of this is blank, but for `destination`. */
 typedef struct lw_call_state {
@@ -32,10 +34,12 @@ typedef struct lw_call_state {
     lw_value *destination; /* the caller's result; NULL if that has ceased to exist */
     lw_value *stand_ins;   /* for omitted arguments; in the frame's scratch */
     size_t stand_in_count;
-    lw_status fault;   /* what went wrong in a helper or a host function */
-    bool fault_worded; /* the VM's failure describes the fault already */
-    bool wrote_bad_text;
-    lw_vm *claimed; /* only without NDEBUG: the VM, if this call was the first into it */
+    lw_status fault;      /* what went wrong in a helper or a host function */
+    bool fault_worded;    /* the VM's failure describes the fault already */
+    bool intercepting;    /* an interceptor is running, and the original is not */
+    bool has_chores;      /* work was put off until this call, the outermost, ends */
+    lw_suspect *suspects; /* in the frame's scratch */
+    lw_vm *claimed;       /* only without NDEBUG: the VM, if this call was the first into it */
 } lw_call_state;
 
 _Static_assert(sizeof(lw_call_state) <= LW_FRAME_LOCALS, "a call's state fits in its frame");
@@ -47,7 +51,11 @@ void lw_proc_bind(lw_proc *proc, const lw_entry *entry, lw_vm *vm, lw_session *s
 /* Makes the innermost call fail with `status`, if that is a failure, once its procedure returns. */
 void lw_call_fault(lw_status status);
 
-/* The value is going, so no call of this thread may deliver its result there. */
+/* Makes the innermost call raise a signal if the value still has this text, which is not UTF-8,
+ * when its procedure returns. */
+void lw_call_suspect(lw_value *value);
+
+/* The value is going, so no call of this thread may look at it again. */
 void lw_calls_forget(const lw_value *value);
 
 /* Has the outermost call, if there is one, finish what was put off until it ends. */

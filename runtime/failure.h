@@ -6,11 +6,14 @@
 
 #include <laneway/status.h>
 
+#include <stddef.h>
+
 /* Zero is no failure. */
 typedef struct lw_failure {
     lw_status status;
     int signal;         /* with LW_SIGNAL; else 0 */
     char *words;        /* NULL if the status's own text must do */
+    size_t room;        /* in `words` */
     const char *detail; /* the signal's, at the end of `words`; or NULL */
 } lw_failure;
 

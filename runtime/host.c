@@ -43,7 +43,10 @@ static void run_interceptor(rxinteger argc, void **argv, void *result, void *sig
 {
     (void)signal;
     const lw_proc *proc = lw_frame_proc(lw_top);
+    lw_call_state *call = lw_frame_call(lw_top);
+    call->intercepting = true;
     run(proc->interceptor, proc->interceptor_data, argc, argv, result);
+    call->intercepting = false;
 }
 
 static const char *find_mistake(const lw_definition *definition)
@@ -65,6 +68,8 @@ static lw_status define(lw_vm *vm, const lw_definition *definition, bool is_meth
         *proc = NULL;
     if (!vm)
         return LW_INVALID;
+    if (lw_vm_is_misused(vm))
+        return LW_MISUSE;
     const char *mistake = find_mistake(definition);
     if (mistake)
         return lw_fail(&vm->failure, LW_INVALID, "the definition is invalid: %s", mistake);
@@ -138,16 +143,25 @@ lw_status lw_intercept(lw_proc *proc, lw_host_function *function, void *data)
     return LW_OK;
 }
 
-lw_status lw_call_original(size_t argc, lw_value **argv, lw_value *result)
+static lw_status run_original(const lw_proc *proc, size_t argc, lw_value **argv, lw_value *result,
+                              lw_value *signal)
 {
-    const lw_proc *proc = lw_frame_proc(lw_top);
-    if (!proc)
-        return LW_INVALID;
     if (proc->entry->function == run_definition) {
         const lw_host_proc *host = (const lw_host_proc *)proc;
         return host->function(proc->vm, host->data, argc, argv, result);
     }
-    lw_value *signal = &lw_frame_call(lw_top)->signal;
     proc->entry->function((rxinteger)argc, (void **)argv, result, signal);
     return lw_take_signal(proc, signal);
+}
+
+lw_status lw_call_original(size_t argc, lw_value **argv, lw_value *result)
+{
+    const lw_proc *proc = lw_frame_proc(lw_top);
+    lw_call_state *call = lw_frame_call(lw_top);
+    if (!proc || !call->intercepting)
+        return LW_INVALID;
+    call->intercepting = false;
+    lw_status status = run_original(proc, argc, argv, result, &call->signal);
+    call->intercepting = true;
+    return status;
 }

@@ -27,38 +27,23 @@ lw_status lw_take_signal(const lw_proc *proc, lw_value *signal)
     return LW_SIGNAL;
 }
 
-/* Whether the value or a descendant is marked as bad text. Takes the marks off. */
-static bool take_bad_text(lw_value *value)
+static bool left_bad_text(const lw_call_state *call)
 {
-    if (!value)
-        return false;
-    bool found = value->holds & LW_HOLDS_BAD_TEXT;
-    value->holds &= (uint16_t)~LW_HOLDS_BAD_TEXT;
-    for (size_t i = 0; i < lw_child_count(value); i++)
-        found |= take_bad_text(value->members->slots[value->members->first + i]);
-    return found;
+    for (const lw_suspect *suspect = call->suspects; suspect; suspect = suspect->next)
+        if (suspect->value && (suspect->value->holds & LW_HOLDS_BAD_TEXT))
+            return true;
+    return false;
 }
 
-/* Text is checked as it is written. Only a call that wrote some that is bad is searched, to see
- * whether the procedure left it there. */
-static LW_COLD bool left_bad_text(lw_call_state *call, size_t argc, lw_value **argv)
-{
-    bool found = take_bad_text(&call->result);
-    for (size_t i = 0; i < argc; i++)
-        found |= take_bad_text(argv[i]);
-    return found;
-}
-
-lw_status lw_outcome(const lw_proc *proc, lw_call_state *call, size_t argc, lw_value **argv)
+lw_status lw_outcome(const lw_proc *proc, lw_call_state *call)
 {
     lw_failure *failure = &proc->vm->failure;
     const char *name = proc->entry->info.name;
-    bool bad_text = call->wrote_bad_text && left_bad_text(call, argc, argv);
     if (lw_take_signal(proc, &call->signal) != LW_OK)
         return LW_SIGNAL;
     if (call->fault_worded)
         return call->fault;
-    if (bad_text)
+    if (left_bad_text(call))
         return lw_fail_signal(failure, name, LW_SIGNAL_UNICODE_ERROR,
                               "it wrote text that is not UTF-8");
     lw_status status = call->fault;

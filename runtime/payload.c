@@ -120,7 +120,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
         return LW_NO_MEMORY;
     const lw_proc *maker = hooks ? lw_frame_proc(lw_top) : NULL;
     *payload = (lw_payload){.hooks = hooks,
-                            .session = lw_session_hold(maker ? maker->session : NULL),
+                            .session = lw_session_hold(maker ? maker->gate.session : NULL),
                             .flags = flags,
                             .length = length};
     if (length)

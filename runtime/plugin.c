@@ -86,6 +86,8 @@ lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
         plugins[i] = NULL;
     if (!vm)
         return LW_INVALID;
+    if (lw_vm_is_misused(vm))
+        return LW_MISUSE;
     if ((!paths && count) || (options && options->size && options->size < sizeof *options))
         return lw_fail_plainly(&vm->failure, LW_INVALID, "cannot load");
     step *steps = calloc(count ? count : 1, sizeof *steps);
@@ -116,6 +118,8 @@ lw_status lw_unload(lw_plugin *plugin)
 {
     if (!plugin)
         return LW_INVALID;
+    if (lw_vm_is_misused(plugin->vm))
+        return LW_MISUSE;
     const lw_plugin_info *info = &plugin->image->info;
     for (const lw_frame *frame = lw_top; frame; frame = frame->outer) {
         const lw_proc *proc = lw_frame_proc(frame);
@@ -149,16 +153,18 @@ static bool matches_anything(const lw_vm *vm, lw_override *override)
     return false;
 }
 
-lw_status lw_unmatched_targets(lw_vm *vm, void (*report)(void *data, const char *target),
+lw_status lw_unmatched_targets(lw_vm *vm, const char *policy,
+                               void (*report)(void *data, const char *target,
+                                              bool from_environment),
                                void *data)
 {
     if (!vm || !report)
         return LW_INVALID;
     lw_overrides overrides;
-    lw_status status = lw_overrides_read(&overrides, NULL, &vm->failure);
+    lw_status status = lw_overrides_read(&overrides, policy, &vm->failure);
     for (size_t i = 0; status == LW_OK && i < overrides.count; i++)
         if (!matches_anything(vm, &overrides.items[i]))
-            report(data, overrides.items[i].target);
+            report(data, overrides.items[i].target, overrides.items[i].from_environment);
     free(overrides.items);
     return status;
 }

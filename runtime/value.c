@@ -124,10 +124,15 @@ static LW_NOINLINE lw_status store_text_anew(lw_value *value, const char *text, 
     return LW_OK;
 }
 
-static lw_status store_text(lw_value *value, const char *text, size_t length)
+static bool buffer_suits(const lw_value *value, size_t length)
 {
     size_t size = buffer_size(value);
-    if (LW_UNLIKELY(length >= size || (size > KEPT_BUFFER && length < size / 4)))
+    return length < size && (size <= KEPT_BUFFER || length >= size / 4);
+}
+
+LW_INLINE lw_status store_text(lw_value *value, const char *text, size_t length)
+{
+    if (LW_UNLIKELY(!buffer_suits(value, length)))
         return store_text_anew(value, text, length);
     char *buffer = value->heap_text ? value->heap_text : value->short_text;
     memmove(buffer, text, length);
@@ -220,7 +225,8 @@ lw_status lw_value_move(lw_value *destination, lw_value *source)
     move_text(destination, source);
     destination->holds = source->holds;
     source->holds = 0;
-    lw_value_clear(source);
+    store_text(source, "", 0);
+    lw_value_blank(source);
     return LW_OK;
 }
 

@@ -12,7 +12,7 @@
 /* What a value holds besides its numbers, so that one test finds the values that hold nothing. */
 enum {
     LW_HOLDS_TEXT = 1,
-    LW_HOLDS_BAD_TEXT = 2, /* a plugin wrote it, it is not UTF-8, and no call has reported that */
+    LW_HOLDS_BAD_TEXT = 2, /* a plugin wrote it, and it is not UTF-8 */
     LW_HOLDS_PAYLOAD = 4,
     LW_HOLDS_HOOKS = 8,
     LW_HOLDS_MEMBERS = 16
@@ -88,6 +88,15 @@ void lw_payloads_finalize(void);
 LW_INLINE const char *lw_value_text(const lw_value *value)
 {
     return value->heap_text ? value->heap_text : value->short_text;
+}
+
+/* lw_value_clear, for a value that seldom holds more than numbers. */
+LW_INLINE void lw_value_blank(lw_value *value)
+{
+    if (LW_UNLIKELY(value->holds))
+        lw_value_clear(value);
+    value->integer = 0;
+    value->real = 0;
 }
 
 LW_COLD void lw_value_set_int_dropping_hooks(lw_value *value, int64_t number);

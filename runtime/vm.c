@@ -26,7 +26,7 @@ lw_status lw_vm_create(const lw_vm_options *options, lw_vm **vm)
 
 void lw_vm_destroy(lw_vm *vm)
 {
-    if (!vm)
+    if (!vm || lw_vm_is_misused(vm))
         return;
     for (const lw_frame *frame = lw_top; frame; frame = frame->outer) {
         const lw_proc *proc = lw_frame_proc(frame);

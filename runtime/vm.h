@@ -10,6 +10,12 @@
 
 #include <stdatomic.h>
 
+#ifdef NDEBUG
+enum { LW_DETECT_MISUSE = false };
+#else
+enum { LW_DETECT_MISUSE = true };
+#endif
+
 struct lw_vm {
     lw_failure failure;
     struct lw_root *values; /* newest first */
@@ -21,6 +27,14 @@ struct lw_vm {
     void *data;
     _Atomic(const struct lw_seat *) user; /* the thread in a call; only without NDEBUG */
 };
+
+/* Whether another thread is seen to be in one of the VM's calls. Then even the VM's failure is not
+ * this thread's to write. */
+static inline bool lw_vm_is_misused(const lw_vm *vm)
+{
+    const struct lw_seat *user = atomic_load_explicit(&vm->user, memory_order_relaxed);
+    return LW_DETECT_MISUSE && user && user != lw_top->seat;
+}
 
 /* lw_find, but records no failure. */
 lw_proc *lw_vm_search(lw_vm *vm, const char *name, lw_match *match);

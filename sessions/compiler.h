@@ -7,6 +7,7 @@
 #define LW_CACHE_LINE 64
 
 #define LW_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define LW_USUALLY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.6)
 #define LW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #define LW_INLINE static inline __attribute__((always_inline))

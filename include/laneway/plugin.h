@@ -49,8 +49,11 @@ LW_API const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin);
  */
 LW_API lw_proc *lw_plugin_proc(lw_plugin *plugin, size_t index);
 
-/* Reports each target in LANEWAY_POLICY that names nothing loaded in the VM. [VM's thread] */
-LW_API lw_status lw_unmatched_targets(lw_vm *vm, void (*report)(void *data, const char *target),
+/* Reports each target that names nothing loaded in the VM: those in `policy`, which is as in
+ * lw_load_options and may be NULL, then those in LANEWAY_POLICY. [VM's thread] */
+LW_API lw_status lw_unmatched_targets(lw_vm *vm, const char *policy,
+                                      void (*report)(void *data, const char *target,
+                                                     bool from_environment),
                                       void *data);
 
 LW_END_DECLS

@@ -53,13 +53,10 @@ static LW_NOINLINE void store_string(lw_value *value, const char *text)
     size_t length = text ? strlen(text) : 0;
     bool valid = lw_is_utf8(text, length);
     lw_status status = lw_set_string_n(value, text, length);
-    if (LW_UNLIKELY(status != LW_OK)) {
+    if (LW_UNLIKELY(status != LW_OK))
         lw_call_fault(status);
-    } else if (LW_UNLIKELY(!valid) && lw_top->depth > 0) {
-        value->holds |= LW_HOLDS_BAD_TEXT;
-        lw_frame_soil(lw_top, &lw_call_tenant);
-        lw_frame_call(lw_top)->wrote_bad_text = true;
-    }
+    else if (LW_UNLIKELY(!valid))
+        lw_call_suspect(value);
 }
 
 /* Nearly every procedure ends by setting its blank signal to "". */

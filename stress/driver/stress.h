@@ -46,7 +46,7 @@ typedef struct stress_plan {
     double seconds;
     bool disturb[DISTURBANCES];
     /* Runs once, in a child process, when the first VM has loaded the plugins. */
-    void (*loaded)(lw_vm *vm);
+    void (*loaded)(lw_vm *vm, const char *policy);
     /* Runs many times a second. Gives false to end the run early. */
     bool (*watch)(const stress_progress *progress);
 } stress_plan;

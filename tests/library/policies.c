@@ -155,8 +155,9 @@ TEST(a_misspelling_in_the_environment_fails_the_load)
     assert_error_has("lgacy");
 }
 
-static void note_target(void *data, const char *target)
+static void note_target(void *data, const char *target, bool from_environment)
 {
+    assert_int_equal(from_environment, strcmp(target, "smus") != 0);
     note("%s:%s", (char *)data, target);
 }
 
@@ -166,8 +167,8 @@ TEST(targets_that_match_nothing_are_reported)
     load(main_vm(), PLUGIN("sums"));
     load(main_vm(), PLUGIN("racy"));
     assert_policy(main_vm(), "sums.cube_root", "reentrant");
-    assert_ok(lw_unmatched_targets(main_vm(), note_target, "unmatched"));
-    assert_journal("unmatched:sum unmatched:sums.ad");
+    assert_ok(lw_unmatched_targets(main_vm(), "smus=legacy", note_target, "unmatched"));
+    assert_journal("unmatched:smus unmatched:sum unmatched:sums.ad");
 }
 
 /* Writes overrides for some of the mock's procedures, and applies them to `expected`. */

@@ -2,10 +2,9 @@
 
 #include "adapters/lock.h"
 #include "adapters/pace.h"
+#include "adapters/streak.h"
 
 #include <laneway/policy.h>
-
-#include <stddef.h>
 
 /* A thread that is making calls answers a revocation well within this; a barrier costs more. */
 static const lw_nanoseconds ANSWER_TIME = LW_MICROSECOND;
@@ -16,12 +15,15 @@ static const lw_nanoseconds UNFENCED_NAP = 10 * LW_MILLISECOND;
 /* The lane starts out direct, reserved for no thread. */
 static lw_seat nobody;
 
-/* The padding puts all that a locked call writes, from the lock's word on, on one cache line. */
-static alignas(LW_CACHE_LINE) struct {
-    char padding[LW_CACHE_LINE - offsetof(lw_lock, word) % LW_CACHE_LINE];
-    lw_lock lock;
-    _Atomic(lw_seat *) reserved; /* written under the lock */
-    lw_streak streak;            /* guarded by the lock */
+/* A locked call touches the first cache line only with read-modify-writes. A plain load would be
+ * made early, on speculation, and so bring the line over from another processor twice. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
+static struct {
+    alignas(LW_CACHE_LINE) lw_lock lock;
+    _Atomic uint64_t calls; /* but for those of a reservation that still stands */
+
+    alignas(2 * LW_CACHE_LINE) _Atomic(lw_seat *) reserved; /* written under the lock */
+    lw_streaks streaks;
 } lane = {.lock.queue = LW_QUEUE_INITIALIZER, .reserved = &nobody};
 
 static lw_pace pace = LW_PACE_INITIALIZER;
@@ -75,13 +77,19 @@ static lw_status see_off(lw_seat *holder)
     return has_answered(holder) ? LW_OK : LW_NO_BARRIER;
 }
 
+/* Gives the number of the first. */
+static uint64_t count_calls(uint64_t calls)
+{
+    return atomic_fetch_add_explicit(&lane.calls, calls, memory_order_relaxed);
+}
+
 static LW_NOINLINE lw_status end_reservation(lw_seat *holder)
 {
     bool contested = !has_answered(holder);
     lw_status status = contested ? see_off(holder) : LW_OK;
     if (status == LW_OK) {
         atomic_store_explicit(&lane.reserved, NULL, memory_order_relaxed);
-        lw_streak_end_reservation(&lane.streak, holder, contested);
+        count_calls(lw_streak_settle(&lane.streaks, holder, contested));
     }
     return status;
 }
@@ -116,8 +124,11 @@ void lw_lane_leave_locked(lw_seat *seat)
         return;
     }
 
-    lw_pace_review(&pace, &lane.streak, seat);
-    if (lw_streak_extend(&lane.streak, seat) && lw_barrier_available()) {
+    uint64_t number = count_calls(1);
+    uint32_t streak = lw_streak_extend(seat, number);
+    lw_pace_review(&pace, number, streak);
+    if (streak >= lane.streaks.needed && lw_barrier_available()) {
+        lw_streak_reserve(&lane.streaks, seat);
         atomic_store_explicit(&seat->reservation, LW_RESERVED, memory_order_relaxed);
         atomic_store_explicit(&lane.reserved, seat, memory_order_relaxed);
     }

@@ -15,8 +15,8 @@
 enum { LW_LOCK_HELD = 1, LW_LOCK_SLEEPER = 2, LW_LOCK_PROMISED = 4 };
 
 typedef struct lw_lock {
-    lw_queue queue;
     _Atomic uint32_t word;
+    lw_queue queue;
 } lw_lock;
 
 /* Tries for a few microseconds. */

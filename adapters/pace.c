@@ -16,10 +16,10 @@ static const lw_nanoseconds RARE_PERIOD = 500 * LW_MICROSECOND;
 static const lw_nanoseconds PATIENCE = 2 * LW_MILLISECOND;
 
 /* A measurement, and so a trial, lasts at least a WINDOW. Each trial that fails doubles the wait
- * for the next. */
+ * for the next, and lengthens it further the worse it did. */
 static const lw_nanoseconds WINDOW = 500 * LW_MICROSECOND;
 static const lw_nanoseconds LONGEST_TRIAL_INTERVAL = 64 * LW_MILLISECOND;
-enum { CALLS_BETWEEN_LOOKS = 256 };
+enum { TRIAL_PAYBACK = 64, CALLS_BETWEEN_LOOKS = 256 };
 
 /* In nanoseconds a call. Passing a lock between processors costs more than the first, so turns
  * need no trial below it; and little beside the second, so they get none above it. */
@@ -115,8 +115,10 @@ static void judge_trial(lw_pace *pace, bool turns, double cost, lw_nanoseconds n
         pace->trial_interval = WINDOW;
     } else {
         take_turns(pace, !turns);
-        if (pace->trial_interval < LONGEST_TRIAL_INTERVAL)
-            pace->trial_interval = 2 * pace->trial_interval + WINDOW;
+        double lost = (double)WINDOW * (1 - pace->cost_to_beat / cost);
+        pace->trial_interval =
+            least(2 * pace->trial_interval + WINDOW + (lw_nanoseconds)(lost * TRIAL_PAYBACK),
+                  LONGEST_TRIAL_INTERVAL);
     }
     pace->cost_to_beat = 0;
     pace->next_trial = now + pace->trial_interval;

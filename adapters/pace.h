@@ -10,7 +10,7 @@
 #define LW_ADAPTERS_PACE_H
 
 #include "adapters/queue.h"
-#include "adapters/streak.h"
+#include "adapters/seat.h"
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what every call reads is kept apart
 typedef struct lw_pace {
@@ -50,10 +50,10 @@ static inline void lw_pace_admit(lw_pace *pace, lw_seat *seat)
 }
 
 /* Under the lock, after a call. A thread that has the lane to itself never reads the clock. */
-static inline void lw_pace_review(lw_pace *pace, const lw_streak *streak, const lw_seat *seat)
+static inline void lw_pace_review(lw_pace *pace, uint64_t calls, uint32_t streak)
 {
-    if (streak->seat != seat && streak->calls >= pace->next_look)
-        lw_pace_measure(pace, streak->calls);
+    if (LW_UNLIKELY(calls >= pace->next_look) && streak == 1)
+        lw_pace_measure(pace, calls);
 }
 
 /* After the lock. */

@@ -30,6 +30,8 @@ typedef struct lw_seat {
 
     /* The rest is private to the seat's thread. */
     bool holds_lock;
+    uint32_t streak;
+    uint64_t streak_goes_on_at;
     bool was_delayed;         /* in this call */
     lw_nanoseconds last_left; /* when the last call that was delayed ended */
     uint64_t calls_then;

@@ -10,36 +10,34 @@
 
 enum { LW_SHORTEST_STREAK = 64, LW_LONGEST_STREAK = 4096, LW_WORTHWHILE_RESERVATION = 1024 };
 
-typedef struct lw_streak {
-    const lw_seat *seat; /* the last to hold the lock */
-    uint64_t seat_calls; /* that seat's own count then */
-    uint32_t length;
-    uint32_t needed; /* 0, and so any call, until two threads have met */
-    uint64_t calls;  /* by all threads, but for those under a reservation that still stands */
-} lw_streak;
+typedef struct lw_streaks {
+    uint32_t needed;       /* 0, and so any call, until two threads have met */
+    uint64_t holder_calls; /* the reserved seat's own count, when it was reserved */
+} lw_streaks;
 
-/* Counts a locked call, and says whether its thread has earned a reservation. */
-static inline bool lw_streak_extend(lw_streak *streak, const lw_seat *seat)
+/* Notes that the seat's thread made the lane's call of that number, and gives its streak. */
+static inline uint32_t lw_streak_extend(lw_seat *seat, uint64_t number)
 {
-    streak->length = streak->seat == seat ? streak->length + 1 : 1;
-    streak->seat = seat;
-    streak->seat_calls = lw_seat_calls(seat);
-    streak->calls++;
-    return streak->length >= streak->needed;
+    /* No branch: under contention it would be mispredicted with the lock held. */
+    seat->streak = seat->streak * (number == seat->streak_goes_on_at) + 1;
+    seat->streak_goes_on_at = number + 1;
+    return seat->streak;
 }
 
-/* `contested` if the reservation had to be revoked, rather than being given up. */
-static inline void lw_streak_end_reservation(lw_streak *streak, const lw_seat *holder,
-                                             bool contested)
+static inline void lw_streak_reserve(lw_streaks *streaks, const lw_seat *holder)
 {
-    uint64_t served = lw_seat_calls(holder) - streak->seat_calls;
-    streak->calls += served;
-    if (!contested)
-        return;
-    if (served >= LW_WORTHWHILE_RESERVATION || streak->needed == 0)
-        streak->needed = LW_SHORTEST_STREAK;
-    else if (streak->needed < LW_LONGEST_STREAK)
-        streak->needed *= 2;
+    streaks->holder_calls = lw_seat_calls(holder);
+}
+
+/* Gives the calls that the reservation served. It was `contested` if it had to be revoked. */
+static inline uint64_t lw_streak_settle(lw_streaks *streaks, const lw_seat *holder, bool contested)
+{
+    uint64_t served = lw_seat_calls(holder) - streaks->holder_calls;
+    if (contested && (served >= LW_WORTHWHILE_RESERVATION || streaks->needed == 0))
+        streaks->needed = LW_SHORTEST_STREAK;
+    else if (contested && streaks->needed < LW_LONGEST_STREAK)
+        streaks->needed *= 2;
+    return served;
 }
 
 #endif

@@ -27,7 +27,7 @@ void assert_contains_at(const char *text, const char *part, const char *file, in
 static const char *full_name(const struct test *test)
 {
     static char name[256];
-    const char *file = basename(test->file);
+    const char *file = strrchr(test->file, '/') + 1;
     snprintf(name, sizeof name, "%.*s.%s", (int)strcspn(file, "."), file, test->name);
     return name;
 }

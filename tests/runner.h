@@ -35,6 +35,15 @@ void register_test(struct test *test);
     }                                                                                              \
     static void name(void)
 
+/* For what a platform cannot do. EMULATED is 1 under qemu-user, and 0 elsewhere. */
+#define skip_if(condition, reason)                                                                 \
+    do {                                                                                           \
+        if (condition) {                                                                           \
+            print_message("%s\n", reason);                                                         \
+            skip();                                                                                \
+        }                                                                                          \
+    } while (0)
+
 #define assert_contains(text, part) assert_contains_at(text, part, __FILE__, __LINE__)
 void assert_contains_at(const char *text, const char *part, const char *file, int line);
 

@@ -42,10 +42,11 @@ static void assert_refused(const char *path, lw_status expected, const char *cau
     lw_status status = load_silently(path);
     if (status != expected)
         fail_msg("%s gave %s: %s", path, lw_status_name(status), lw_vm_error(main_vm()));
-    assert_error_has(basename(path));
+    const char *slash = strrchr(path, '/');
+    assert_error_has(slash ? slash + 1 : path);
     assert_error_has(cause);
     assert_int_equal(count_descriptors(), descriptors);
-    assert_false(is_mapped(path));
+    assert_closed(path);
     assert_int_equal(lw_unwind_mark(), 0);
 }
 

@@ -186,8 +186,9 @@ TEST(constructors_initialiser_and_destructors_with_no_manifest_run_on_the_lane)
     failing->refuses = "create";
     const char *paths[] = {plain->path, dependent->path, failing->path};
     assert_status(lw_load_all(main_vm(), COUNT(paths), paths, NULL, NULL), LW_NO_SESSION);
-    assert_journal("a.map a.init b.map b.init b.unmap a.unmap");
+    assert_journal("a.map a.init b.map b.init" ON_UNMAP(" b.unmap a.unmap"));
     assert_lane_free();
+    plain->observe = dependent->observe = NULL; /* musl runs their destructors at exit */
 }
 
 static void stop_in_initialiser(const char *event)

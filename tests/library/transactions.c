@@ -35,9 +35,10 @@ TEST(a_failed_factory_destroys_sessions_and_then_closes_code_newest_first)
     assert_error_has("c.rxplugin");
     const char *journal = take_journal();
     assert_contains(journal, "c.create(1)");
-    assert_string_equal(strstr(journal, "c.create(1)"),
-                        "c.create(1) b.destroy(1) a.destroy(1) c.unmap b.unmap a.unmap");
-    assert_false(is_mapped("a.rxplugin"));
+    assert_string_equal(
+        strstr(journal, "c.create(1)"),
+        "c.create(1) b.destroy(1) a.destroy(1)" ON_UNMAP(" c.unmap b.unmap a.unmap"));
+    assert_closed("a.rxplugin");
     assert_absent("a.run");
     assert_absent("c.run");
 }
@@ -47,8 +48,8 @@ TEST(a_bad_file_undoes_the_good_ones)
     assert_status(LOAD_ALL(main_vm(), sound("a"), PLUGIN("racy"), "missing"), LW_UNREADABLE);
     assert_error_has("missing");
     assert_absent("a.run");
-    assert_false(is_mapped("a.rxplugin"));
-    assert_false(is_mapped(PLUGIN("racy")));
+    assert_closed("a.rxplugin");
+    assert_closed(PLUGIN("racy"));
 }
 
 TEST(code_that_a_vm_has_had_is_not_closed)
@@ -58,7 +59,7 @@ TEST(code_that_a_vm_has_had_is_not_closed)
     load(earlier, older);
     lw_vm_destroy(earlier);
     assert_status(LOAD_ALL(main_vm(), older, failing("b")->path), LW_NO_SESSION);
-    assert_contains(take_journal(), "b.create(1) a.destroy(2) b.unmap");
+    assert_contains(take_journal(), "b.create(1) a.destroy(2)" ON_UNMAP(" b.unmap"));
     assert_true(is_mapped(older));
     assert_absent("a.run");
 }
@@ -71,7 +72,7 @@ TEST(a_plugin_that_the_vm_already_had_stays_with_its_session)
     take_journal();
     assert_status(LOAD_ALL(main_vm(), kept, failing("b")->path), LW_NO_SESSION);
     assert_ok(lw_call(proc, 0, NULL, NULL));
-    assert_journal("b.map b.init b.create(1) b.unmap a.enter(1) ran a.leave(0)");
+    assert_journal("b.map b.init b.create(1)" ON_UNMAP(" b.unmap") " a.enter(1) ran a.leave(0)");
 }
 
 TEST(a_failed_load_can_be_retried_under_another_policy)
@@ -80,7 +81,7 @@ TEST(a_failed_load_can_be_retried_under_another_policy)
     assert_status(load_with_policy(main_vm(), mock->path, "a=reentrant"), LW_NO_SESSION);
     mock->refuses = NULL;
     assert_ok(load_with_policy(main_vm(), mock->path, "a=legacy"));
-    assert_journal("a.map a.init a.create(1) a.unmap a.map a.init a.create(2)");
+    assert_journal("a.map a.init a.create(1)" ON_UNMAP(" a.unmap a.map") " a.init a.create(2)");
 }
 
 static void stop_in_factory(const char *event)
@@ -107,7 +108,7 @@ TEST(code_that_another_vm_took_meanwhile_is_not_closed)
     release_checkpoint();
     finish_task(loser);
     call_for_int(main_vm(), "a.run");
-    assert_journal("a.destroy(1) b.unmap a.enter(2) ran a.leave(0)");
+    assert_journal("a.destroy(1)" ON_UNMAP(" b.unmap") " a.enter(2) ran a.leave(0)");
 }
 
 static void fail_repeatedly(void *argument)
@@ -125,6 +126,6 @@ TEST(concurrent_rollbacks_close_everything)
         tasks[i] = start_task(fail_repeatedly, NULL);
     for (size_t i = 0; i < COUNT(tasks); i++)
         finish_task(tasks[i]);
-    assert_false(is_mapped("a.rxplugin"));
-    assert_false(is_mapped("b.rxplugin"));
+    assert_closed("a.rxplugin");
+    assert_closed("b.rxplugin");
 }

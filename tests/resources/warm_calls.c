@@ -40,6 +40,7 @@ static void call_often(lw_proc *proc, size_t argc, lw_value **argv, lw_value *re
 
 static enum cost cost_of(enum mock_kind kind, rxpa_libfunc function, size_t argc)
 {
+    skip_if(EMULATED, "qemu-user refuses seccomp filters");
     pid_t child = fork();
     if (child == 0) {
         lw_proc *proc = mock_procedure(kind, function, "a=.int,b='default'");

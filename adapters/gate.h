@@ -6,10 +6,11 @@
 #define LW_ADAPTERS_GATE_H
 
 #include "adapters/lane.h"
-#include "sessions/frames.h"
+#include "adapters/thread.h"
 #include "sessions/session.h"
 
 #include <laneway/gate.h>
+#include <laneway/unwind.h>
 
 typedef enum lw_adapter {
     LW_AT_ONCE = 0,
@@ -23,15 +24,21 @@ struct lw_gate {
     lw_session *session;     /* entered with LW_IN_SESSION */
     const lw_tenant *tenant; /* tidies the frame of a call that is unwound; or NULL */
     void *owner;             /* for the tenant */
+    const char *name;
+    _Atomic(lw_account *) account; /* NULL until a call has been watched */
 };
 
-/* Makes lw_top->inner, which is NULL, first giving the thread a stack and a seat if need be. */
-lw_status lw_thread_deepen(void);
+/* lw_gate_take for a call that is watched, and the end of the watch. */
+lw_status lw_watch_take(lw_frame *frame);
+void lw_watch_end(lw_frame *frame);
 
-/* Makes sure that there is a frame for this thread's next call. */
-LW_INLINE lw_status lw_gate_prepare(void)
+/* Pops the innermost frame, whose call will never return and holds nothing any more. */
+void lw_gate_abandon(lw_frame *frame);
+
+LW_INLINE bool lw_is_watched(lw_adapter adapter)
 {
-    return LW_LIKELY(lw_top->inner) ? LW_OK : lw_thread_deepen();
+    return lw_is_watching(adapter & LW_ON_LANE ? LW_WATCH_HOLDER | LW_WATCH_COUNTS
+                                               : LW_WATCH_COUNTS);
 }
 
 /* Takes what the adapter needs, for the frame that has just been pushed. On failure nothing is
@@ -47,7 +54,7 @@ LW_INLINE lw_status lw_gate_take(lw_frame *frame, lw_adapter adapter)
         LW_UNLIKELY(!lw_session_enter(frame->gate->session, &frame->cookie))) {
         if (adapter & LW_ON_LANE)
             lw_lane_leave(frame->seat);
-        return LW_NO_SESSION;
+        return LW_SESSION_REFUSED;
     }
     return LW_OK;
 }
@@ -59,6 +66,28 @@ LW_INLINE void lw_gate_give_back(lw_frame *frame, lw_adapter adapter)
         frame->gate->session->leave(frame->cookie);
     if (adapter & LW_ON_LANE)
         lw_lane_leave(frame->seat);
+}
+
+/* The same two for any gate, watched or not. */
+LW_INLINE lw_status lw_gate_take_any(lw_frame *frame)
+{
+    lw_adapter adapter = frame->gate->adapter;
+    return LW_UNLIKELY(lw_is_watched(adapter)) ? lw_watch_take(frame)
+                                               : lw_gate_take(frame, adapter);
+}
+
+LW_INLINE void lw_gate_give_back_any(lw_frame *frame)
+{
+    if (LW_UNLIKELY(frame->watch.account))
+        lw_watch_end(frame);
+    lw_gate_give_back(frame, frame->gate->adapter);
+}
+
+/* As a variable's LW_CLEANUP, leaves that frame and all inside it, unless the variable is NULL. */
+LW_INLINE void lw_unwind_frame(lw_frame *const *frame)
+{
+    if (*frame)
+        lw_unwind_to((*frame)->depth - 1);
 }
 
 #endif

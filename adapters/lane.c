@@ -15,6 +15,11 @@ static const lw_nanoseconds UNFENCED_NAP = 10 * LW_MILLISECOND;
 /* The lane starts out direct, reserved for no thread. */
 static lw_seat nobody;
 
+/* The lane is reserved for this, for good, once a fork has left a call on it half done. */
+static lw_seat lost_thread;
+
+lw_holder lw_lane_holder;
+
 /* A locked call touches the first cache line only with read-modify-writes. A plain load would be
  * made early, on speculation, and so bring the line over from another processor twice. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
@@ -60,7 +65,7 @@ static bool answers_promptly(const lw_seat *holder)
 }
 
 /* Step 3 in lane.h. On failure the mark stays, and the next holder of the lock tries again. */
-static lw_status see_off(lw_seat *holder)
+static lw_status see_off(lw_seat *holder, lw_wait *wait)
 {
     mark(holder, LW_RESERVED, LW_REVOKED);
     if (answers_promptly(holder))
@@ -71,10 +76,12 @@ static lw_status see_off(lw_seat *holder)
         return LW_OK;
 
     mark(holder, LW_REVOKED, LW_AWAITED);
+    bool in_time = true;
     do
-        lw_sleep_on(&holder->reservation, LW_AWAITED, fenced ? LW_FOREVER : UNFENCED_NAP);
-    while (!has_answered(holder) && (fenced || lw_seat_depth(holder) > 0));
-    return has_answered(holder) ? LW_OK : LW_NO_BARRIER;
+        in_time = lw_wait_sleep(wait, &holder->reservation, LW_AWAITED,
+                                fenced ? LW_FOREVER : UNFENCED_NAP);
+    while (in_time && !has_answered(holder) && (fenced || lw_seat_depth(holder) > 0));
+    return has_answered(holder) ? LW_OK : in_time ? LW_NO_BARRIER : LW_TIMED_OUT;
 }
 
 /* Gives the number of the first. */
@@ -83,36 +90,85 @@ static uint64_t count_calls(uint64_t calls)
     return atomic_fetch_add_explicit(&lane.calls, calls, memory_order_relaxed);
 }
 
-static LW_NOINLINE lw_status end_reservation(lw_seat *holder)
+static lw_seat *reserved_seat(void)
 {
+    return atomic_load_explicit(&lane.reserved, memory_order_relaxed);
+}
+
+static void set_reserved_seat(lw_seat *seat)
+{
+    atomic_store_explicit(&lane.reserved, seat, memory_order_relaxed);
+    if (lw_is_watching(LW_WATCH_COUNTS))
+        lw_account_add(&lw_lane_account, LW_MODE_CHANGES, 1);
+}
+
+/* Under the lock, which is released on failure. */
+static lw_status end_reservation(lw_seat *seat, lw_wait *wait)
+{
+    lw_seat *holder = reserved_seat();
+    if (!holder)
+        return LW_OK;
     bool contested = !has_answered(holder);
-    lw_status status = contested ? see_off(holder) : LW_OK;
+    seat->met_others |= contested;
+    lw_status status = holder == &lost_thread ? LW_FORKED
+                       : contested            ? see_off(holder, wait)
+                                              : LW_OK;
     if (status == LW_OK) {
-        atomic_store_explicit(&lane.reserved, NULL, memory_order_relaxed);
+        set_reserved_seat(NULL);
         count_calls(lw_streak_settle(&lane.streaks, holder, contested));
+    } else {
+        lw_lock_release(&lane.lock);
     }
+    return status;
+}
+
+static void blame_holder(lw_seat *seat)
+{
+    const lw_account *account = atomic_load(&lw_lane_holder.account);
+    lw_nanoseconds since = atomic_load(&lw_lane_holder.since);
+    lw_seat_blame(seat, account && since ? account->name : "some call", "the lane", since);
+}
+
+/* All that may make the thread sleep. `locked` if it has the lock already. */
+static LW_NOINLINE lw_status contend(lw_seat *seat, bool locked)
+{
+    lw_wait wait = {0};
+    /* Pairs with the load in turnstile.c, as does the next store. */
+    atomic_store_explicit(&seat->wants_lane, true, memory_order_release);
+    if (!locked) {
+        seat->met_others = true;
+        if (!lw_pace_admits(&pace, seat))
+            lw_pace_await_turn(&pace, seat, &wait);
+        locked =
+            lw_lock_spin(&lane.lock) || lw_lock_wait(&lane.lock, lw_pace_patience(seat), &wait);
+    }
+    lw_status status = locked ? end_reservation(seat, &wait) : LW_TIMED_OUT;
+    atomic_store_explicit(&seat->wants_lane, false, memory_order_release);
+
+    seat->holds_lock = status == LW_OK;
+    if (status != LW_OK)
+        lw_lane_leave_direct(seat);
+    if (status == LW_TIMED_OUT)
+        blame_holder(seat);
+    lw_wait_end(&wait);
     return status;
 }
 
 lw_status lw_lane_enter_locked(lw_seat *seat)
 {
-    if (lw_seat_depth(seat) > 1)
-        return LW_OK;
-
-    lw_lane_surrender(seat);
-    lw_pace_admit(&pace, seat);
-    if (!lw_lock_try(&lane.lock) && !lw_lock_spin(&lane.lock))
-        lw_lock_wait(&lane.lock, lw_pace_patience(seat));
-
-    lw_seat *holder = atomic_load_explicit(&lane.reserved, memory_order_relaxed);
-    lw_status status = holder ? end_reservation(holder) : LW_OK;
-    if (status == LW_OK) {
-        seat->holds_lock = true;
-    } else {
+    if (lw_seat_depth(seat) > 1) {
+        if (LW_LIKELY(!atomic_load_explicit(&seat->wants_lane, memory_order_relaxed)))
+            return LW_OK;
+        /* The outer call is not in the lane yet: this one comes from the host's wait hook. */
         lw_lane_leave_direct(seat);
-        lw_lock_release(&lane.lock);
+        return LW_MISUSE;
     }
-    return status;
+    lw_lane_surrender(seat);
+    bool locked = lw_pace_admits(&pace, seat) && lw_lock_try(&lane.lock);
+    if (!locked || reserved_seat())
+        return contend(seat, locked);
+    seat->holds_lock = true;
+    return LW_OK;
 }
 
 void lw_lane_leave_locked(lw_seat *seat)
@@ -130,17 +186,30 @@ void lw_lane_leave_locked(lw_seat *seat)
     if (streak >= lane.streaks.needed && lw_barrier_available()) {
         lw_streak_reserve(&lane.streaks, seat);
         atomic_store_explicit(&seat->reservation, LW_RESERVED, memory_order_relaxed);
-        atomic_store_explicit(&lane.reserved, seat, memory_order_relaxed);
+        set_reserved_seat(seat);
     }
     seat->holds_lock = false;
     lw_lock_release(&lane.lock);
     lw_pace_depart(seat);
 }
 
+void lw_lane_recover_from_fork(const lw_seat *all, const lw_seat *own)
+{
+    lw_seat *holder = reserved_seat();
+    if (holder != own && holder != &lost_thread)
+        atomic_store(&lane.reserved, NULL);
+    for (const lw_seat *seat = all; seat; seat = seat->next) {
+        bool has_right = seat->holds_lock || (seat == holder && !has_answered(seat));
+        if (seat != own && has_right && lw_seat_depth(seat) > 0)
+            atomic_store(&lane.reserved, &lost_thread);
+    }
+    lane.lock = (lw_lock){own && own->holds_lock ? LW_LOCK_HELD : 0, LW_QUEUE_INITIALIZER};
+    pace = (lw_pace)LW_PACE_INITIALIZER;
+}
+
 lw_lane_mode lw_lane_current_mode(void)
 {
     lw_barrier_prepare();
-    bool direct = lw_barrier_available() && !lw_pace_has_waiters(&pace) &&
-                  atomic_load_explicit(&lane.reserved, memory_order_relaxed);
+    bool direct = lw_barrier_available() && !lw_pace_has_waiters(&pace) && reserved_seat();
     return direct ? LW_LANE_DIRECT : LW_LANE_LOCKED;
 }

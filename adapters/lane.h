@@ -18,9 +18,18 @@
 #ifndef LW_ADAPTERS_LANE_H
 #define LW_ADAPTERS_LANE_H
 
+#include "adapters/account.h"
 #include "adapters/seat.h"
 
 #include <laneway/status.h>
+
+/* Written inside the lane by calls that are watched, and read by threads that wait. */
+typedef struct lw_holder {
+    alignas(LW_CACHE_LINE) _Atomic(lw_account *) account; /* the innermost, or the last */
+    _Atomic lw_nanoseconds since;                         /* 0 between calls */
+} lw_holder;
+
+extern LW_HIDDEN lw_holder lw_lane_holder;
 
 /* The rest of entering, for a seat that lw_lane_enter_direct turned away. */
 lw_status lw_lane_enter_locked(lw_seat *seat);
@@ -30,6 +39,9 @@ void lw_lane_leave_locked(lw_seat *seat);
 
 /* Gives up the seat's reservation, if it has one. Its thread is not in the lane. */
 void lw_lane_surrender(lw_seat *seat);
+
+/* In the child of a fork, where no seat but `own`, which may be NULL, has a thread. */
+void lw_lane_recover_from_fork(const lw_seat *all, const lw_seat *own);
 
 /* Adds to the seat's progress, then says whether it is reserved. Plain loads and stores. */
 LW_INLINE bool lw_lane_step(lw_seat *seat, uint64_t change)

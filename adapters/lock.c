@@ -38,23 +38,34 @@ bool lw_lock_spin(lw_lock *lock)
     return spin(lock, LW_LOCK_HELD | LW_LOCK_PROMISED);
 }
 
-void lw_lock_wait(lw_lock *lock, lw_nanoseconds patience)
+static bool take_from_front(lw_lock *lock, lw_nanoseconds patience, lw_wait *wait)
 {
-    lw_place place;
-    lw_queue_join(&lock->queue, &place);
-    lw_nanoseconds deadline = lw_now() + patience;
+    lw_nanoseconds patience_ends = lw_now() + patience;
     for (;;) {
-        if (lw_now() >= deadline)
+        if (lw_now() >= patience_ends)
             atomic_fetch_or_explicit(&lock->word, LW_LOCK_PROMISED, memory_order_relaxed);
         /* Only the front of the queue makes promises, so any promise is this thread's. */
         if (spin(lock, LW_LOCK_HELD))
-            break;
+            return true;
         uint32_t word =
             atomic_fetch_or_explicit(&lock->word, LW_LOCK_SLEEPER, memory_order_relaxed);
-        if (word & LW_LOCK_HELD)
-            lw_sleep_on(&lock->word, word | LW_LOCK_SLEEPER, LW_FOREVER);
+        if ((word & LW_LOCK_HELD) &&
+            !lw_wait_sleep(wait, &lock->word, word | LW_LOCK_SLEEPER, LW_FOREVER)) {
+            atomic_fetch_and_explicit(&lock->word, ~(uint32_t)LW_LOCK_PROMISED,
+                                      memory_order_relaxed);
+            return false;
+        }
     }
+}
+
+bool lw_lock_wait(lw_lock *lock, lw_nanoseconds patience, lw_wait *wait)
+{
+    lw_place place;
+    if (!lw_queue_join(&lock->queue, &place, wait))
+        return false;
+    bool taken = take_from_front(lock, patience, wait);
     lw_queue_leave(&lock->queue, &place);
+    return taken;
 }
 
 void lw_lock_wake(lw_lock *lock)

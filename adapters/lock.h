@@ -10,7 +10,7 @@
 #define LW_ADAPTERS_LOCK_H
 
 #include "adapters/queue.h"
-#include "adapters/system.h"
+#include "platform/system.h"
 
 enum { LW_LOCK_HELD = 1, LW_LOCK_SLEEPER = 2, LW_LOCK_PROMISED = 4 };
 
@@ -22,8 +22,8 @@ typedef struct lw_lock {
 /* Tries for a few microseconds. */
 bool lw_lock_spin(lw_lock *lock);
 
-/* Waits in the queue; at its front, lets others overtake for `patience`. */
-void lw_lock_wait(lw_lock *lock, lw_nanoseconds patience);
+/* Waits in the queue; at its front, lets others overtake for `patience`. False at the deadline. */
+bool lw_lock_wait(lw_lock *lock, lw_nanoseconds patience, lw_wait *wait);
 
 void lw_lock_wake(lw_lock *lock);
 

@@ -38,11 +38,6 @@ lw_nanoseconds lw_pace_patience(lw_seat *seat)
     return period(seat, lw_now()) > RARE_PERIOD ? 0 : PATIENCE;
 }
 
-static lw_nanoseconds least(lw_nanoseconds one, lw_nanoseconds other)
-{
-    return one < other ? one : other;
-}
-
 static bool is_calling(const lw_seat *runner)
 {
     uint64_t calls = lw_seat_calls(runner);
@@ -56,13 +51,14 @@ static bool is_calling(const lw_seat *runner)
 }
 
 /* Sleeps until the turn is over or is not being used, or turns are no longer being taken. */
-static void sit_out_turn(lw_pace *pace, const lw_seat *runner)
+static void sit_out_turn(lw_pace *pace, const lw_seat *runner, lw_wait *wait)
 {
     lw_nanoseconds now = lw_now();
     while (now < pace->turn_ends &&
            atomic_load_explicit(&pace->taking_turns, memory_order_relaxed)) {
         uint64_t calls = lw_seat_calls(runner);
-        lw_sleep_on(&pace->taking_turns, true, least(pace->turn_ends - now, NAP));
+        if (!lw_wait_sleep(wait, &pace->taking_turns, true, lw_least(pace->turn_ends - now, NAP)))
+            return;
         lw_nanoseconds slept = lw_now() - now;
         if (lw_seat_calls(runner) - calls < slept / BUSY_PERIOD)
             return;
@@ -75,26 +71,28 @@ static void sit_out_turn(lw_pace *pace, const lw_seat *runner)
 static void charge_overrun(lw_seat *runner, lw_nanoseconds due, lw_nanoseconds now)
 {
     if (now > due + TURN)
-        runner->turns_owed = (unsigned)least((now - due) / TURN, MOST_TURNS_OWED);
+        runner->turns_owed = (unsigned)lw_least((now - due) / TURN, MOST_TURNS_OWED);
 }
 
-void lw_pace_await_turn(lw_pace *pace, lw_seat *seat)
+void lw_pace_await_turn(lw_pace *pace, lw_seat *seat, lw_wait *wait)
 {
     lw_nanoseconds arrived = lw_now();
     if (period(seat, arrived) > BUSY_PERIOD)
         return;
     lw_place place;
-    bool slept = lw_queue_join(&pace->queue, &place);
-    while (seat->turns_owed > 0) {
+    for (;;) {
+        if (!lw_queue_join(&pace->queue, &place, wait))
+            return;
+        if (seat->turns_owed == 0)
+            break;
         seat->turns_owed--;
         lw_queue_leave(&pace->queue, &place);
-        slept = lw_queue_join(&pace->queue, &place);
     }
 
     /* A thread that has just woken cannot judge at a glance: it may have displaced the runner. */
     lw_seat *runner = atomic_load_explicit(&pace->turn, memory_order_relaxed);
-    if (runner && (slept || is_calling(runner))) {
-        sit_out_turn(pace, runner);
+    if (runner && (place.slept || is_calling(runner))) {
+        sit_out_turn(pace, runner, wait);
         charge_overrun(runner, arrived > pace->turn_ends ? arrived : pace->turn_ends, lw_now());
     }
     pace->turn_ends = lw_now() + TURN;
@@ -117,8 +115,8 @@ static void judge_trial(lw_pace *pace, bool turns, double cost, lw_nanoseconds n
         take_turns(pace, !turns);
         double lost = (double)WINDOW * (1 - pace->cost_to_beat / cost);
         pace->trial_interval =
-            least(2 * pace->trial_interval + WINDOW + (lw_nanoseconds)(lost * TRIAL_PAYBACK),
-                  LONGEST_TRIAL_INTERVAL);
+            lw_least(2 * pace->trial_interval + WINDOW + (lw_nanoseconds)(lost * TRIAL_PAYBACK),
+                     LONGEST_TRIAL_INTERVAL);
     }
     pace->cost_to_beat = 0;
     pace->next_trial = now + pace->trial_interval;

@@ -35,18 +35,19 @@ typedef struct lw_pace {
         .queue = LW_QUEUE_INITIALIZER                                                              \
     }
 
-void lw_pace_await_turn(lw_pace *pace, lw_seat *seat);
+/* Returns at the deadline at the latest. */
+void lw_pace_await_turn(lw_pace *pace, lw_seat *seat, lw_wait *wait);
+
 void lw_pace_measure(lw_pace *pace, uint64_t calls);
 
 /* How long the seat's thread, which is about to queue for the lock, should let others overtake. */
 lw_nanoseconds lw_pace_patience(lw_seat *seat);
 
-/* Before the lock. */
-static inline void lw_pace_admit(lw_pace *pace, lw_seat *seat)
+/* Before the lock: false if the thread should await its turn. */
+static inline bool lw_pace_admits(const lw_pace *pace, const lw_seat *seat)
 {
-    if (atomic_load_explicit(&pace->taking_turns, memory_order_relaxed) &&
-        atomic_load_explicit(&pace->turn, memory_order_relaxed) != seat)
-        lw_pace_await_turn(pace, seat);
+    return !atomic_load_explicit(&pace->taking_turns, memory_order_relaxed) ||
+           atomic_load_explicit(&pace->turn, memory_order_relaxed) == seat;
 }
 
 /* Under the lock, after a call. A thread that has the lane to itself never reads the clock. */

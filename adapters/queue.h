@@ -2,15 +2,16 @@
 #ifndef LW_ADAPTERS_QUEUE_H
 #define LW_ADAPTERS_QUEUE_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "adapters/wait.h"
 
-/* On the waiting thread's stack, from lw_queue_join to lw_queue_leave. */
+#include <pthread.h>
+
+/* On the waiting thread's stack while it is in the queue. The queue's mutex guards the links. */
 typedef struct lw_place {
-    struct lw_place *behind; /* guarded by the queue's mutex */
+    struct lw_place *ahead;
+    struct lw_place *behind;
     _Atomic uint32_t at_front;
+    bool slept; /* someone was ahead when it joined */
 } lw_place;
 
 typedef struct lw_queue {
@@ -23,10 +24,11 @@ typedef struct lw_queue {
         .mutex = PTHREAD_MUTEX_INITIALIZER                                                         \
     }
 
-/* Returns when this thread is at the front, and says whether anyone was ahead of it. */
-bool lw_queue_join(lw_queue *queue, lw_place *place);
+/* Returns when this thread is at the front; or with false, and out of the queue, at the deadline.
+ */
+bool lw_queue_join(lw_queue *queue, lw_place *place, lw_wait *wait);
 
-/* For the thread at the front: wakes the one behind it. */
+/* If the place was the front, wakes the thread behind it. */
 void lw_queue_leave(lw_queue *queue, lw_place *place);
 
 static inline bool lw_queue_is_empty(const lw_queue *queue)

@@ -5,8 +5,8 @@
 #ifndef LW_ADAPTERS_SEAT_H
 #define LW_ADAPTERS_SEAT_H
 
-#include "adapters/system.h"
-#include "sessions/compiler.h"
+#include "platform/compiler.h"
+#include "platform/system.h"
 
 #include <stdalign.h>
 
@@ -28,6 +28,12 @@ typedef struct lw_seat {
 
     unsigned turns_owed; /* belongs to whoever is at the front of the queue for turns */
 
+    atomic_bool wants_lane;            /* it is waiting, or about to */
+    const struct lw_turnstile *awaits; /* guarded by the turnstiles' mutex */
+    bool vanished;                     /* its thread did not come through a fork */
+    struct lw_seat *next;              /* these two are guarded by the seats' mutex */
+    struct lw_seat *next_vacant;
+
     /* The rest is private to the seat's thread. */
     bool holds_lock;
     uint32_t streak;
@@ -35,8 +41,12 @@ typedef struct lw_seat {
     bool was_delayed;         /* in this call */
     lw_nanoseconds last_left; /* when the last call that was delayed ended */
     uint64_t calls_then;
-    struct lw_seat *next_vacant;
+    bool met_others; /* on its way into the lane, since that was last cleared */
+    char blame[256]; /* for the last wait that timed out */
 } lw_seat;
+
+/* Words the error of a wait that timed out. `since` is 0 if it is not known. */
+void lw_seat_blame(lw_seat *seat, const char *holder, const char *held, lw_nanoseconds since);
 
 static inline uint64_t lw_seat_calls(const lw_seat *seat)
 {

@@ -1,8 +1,9 @@
 # liblaneway, shared and static, and its installation.
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS sessions/*.c adapters/*.c runtime/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS platform/*.c sessions/*.c adapters/*.c runtime/*.c)
 add_library(laneway_objects OBJECT ${library_sources})
-target_compile_options(laneway_objects PRIVATE -fno-plt -fno-semantic-interposition)
+# With -fexceptions, cleanups run when a C++ exception or a cancellation passes through a call.
+target_compile_options(laneway_objects PRIVATE -fexceptions -fno-plt -fno-semantic-interposition)
 # gcc would have lw_call's adapters share their ends, at the price of a jump for all but one.
 set_source_files_properties(runtime/call.c PROPERTIES COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-crossjumping;-fno-tree-tail-merge>")
@@ -18,8 +19,7 @@ foreach(library laneway laneway_static)
     target_link_libraries(${library} PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 set_target_properties(laneway PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-# Plugins and exiting threads keep pointers into the library, so it is never unmapped.
-target_link_options(laneway PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+target_link_options(laneway PRIVATE LINKER:-Bsymbolic-functions)
 
 include(CMakePackageConfigHelpers)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Laneway)

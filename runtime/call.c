@@ -5,84 +5,7 @@
 #include "runtime/signature.h"
 #include "runtime/vm.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static void tidy(lw_frame *frame)
-{
-    lw_call_state *call = lw_frame_call(frame);
-    lw_value_blank(&call->result);
-    lw_value_blank(&call->signal);
-    while (call->stand_in_count > 0)
-        lw_value_release(&call->stand_ins[--call->stand_in_count]);
-    if (call->has_chores) {
-        lw_payloads_finalize();
-        lw_children_free_spares();
-    }
-    if (call->claimed)
-        atomic_store_explicit(&call->claimed->user, NULL, memory_order_relaxed);
-    call->claimed = NULL;
-    call->fault = LW_OK;
-    call->fault_worded = call->intercepting = call->has_chores = false;
-    call->suspects = NULL;
-}
-
-static void evict(lw_frame *frame)
-{
-    lw_value_release(&lw_frame_call(frame)->result);
-    lw_value_release(&lw_frame_call(frame)->signal);
-}
-
-const lw_tenant lw_call_tenant = {tidy, evict};
-
-void lw_call_fault(lw_status status)
-{
-    if (LW_LIKELY(status == LW_OK) || lw_top->depth == 0)
-        return;
-    lw_frame_soil(lw_top, &lw_call_tenant);
-    lw_frame_call(lw_top)->fault = status;
-}
-
-void lw_call_suspect(lw_value *value)
-{
-    if (lw_top->depth == 0)
-        return;
-    lw_call_state *call = lw_frame_call(lw_top);
-    lw_suspect *suspect = lw_frame_scratch(lw_top, sizeof *suspect);
-    if (!suspect) {
-        lw_call_fault(LW_NO_MEMORY);
-        return;
-    }
-    lw_frame_soil(lw_top, &lw_call_tenant);
-    value->holds |= LW_HOLDS_BAD_TEXT;
-    *suspect = (lw_suspect){value, call->suspects};
-    call->suspects = suspect;
-}
-
-void lw_calls_forget(const lw_value *value)
-{
-    for (lw_frame *frame = lw_top; frame->depth > 0; frame = frame->outer) {
-        lw_call_state *call = lw_frame_call(frame);
-        if (call->destination == value)
-            call->destination = NULL;
-        /* Only a root is freed during a call. A removed child is just made blank. */
-        for (lw_suspect *suspect = call->suspects; suspect && value->is_root;
-             suspect = suspect->next)
-            if (suspect->value == value)
-                suspect->value = NULL;
-    }
-}
-
-void lw_calls_tidy_at_outermost(void)
-{
-    lw_frame *frame = lw_top;
-    if (frame->depth == 0)
-        return;
-    while (frame->depth > 1)
-        frame = frame->outer;
-    lw_frame_soil(frame, &lw_call_tenant);
-    lw_frame_call(frame)->has_chores = true;
-}
+#include <laneway/foreign.h>
 
 /* Whether no other thread is in one of the VM's calls. Relaxed, so as to hide no race. */
 static bool claim(lw_vm *vm, lw_frame *frame)
@@ -96,18 +19,23 @@ static bool claim(lw_vm *vm, lw_frame *frame)
     return true;
 }
 
-/* Ends a call whose procedure did not run. */
-static LW_COLD lw_status abandon(lw_frame *frame, lw_status status)
+static LW_COLD void record_refusal(lw_frame *frame, lw_status status)
 {
     const lw_proc *proc = lw_frame_proc(frame);
     lw_failure *failure = &proc->vm->failure;
     const char *name = proc->entry->info.name;
-    if (status == LW_NO_SESSION)
-        status = lw_fail_signal(failure, name, LW_SIGNAL_FAILURE, "its session refused entry");
+    if (status == LW_SESSION_REFUSED)
+        lw_fail_signal(failure, name, LW_SIGNAL_FAILURE, "its session refused entry");
     else if (status != LW_MISUSE) /* the VM's failure is the other thread's to write */
         lw_fail_plainly(failure, status, name);
     lw_frame_pop(frame);
-    return status;
+}
+
+/* Ends a call whose procedure did not run. */
+LW_INLINE lw_status abandon(lw_frame *frame, lw_status status)
+{
+    record_refusal(frame, status);
+    return status == LW_SESSION_REFUSED ? LW_SIGNAL : status;
 }
 
 /* Ends a call that left more than numbers behind it. */
@@ -122,20 +50,41 @@ static LW_NOINLINE lw_status conclude(lw_frame *frame)
     return status;
 }
 
+/* For a caller that does not know the adapter when it is compiled, or whose call may be watched. */
+static const lw_adapter ANY_ADAPTER = LW_ON_LANE_IN_SESSION + 1;
+
+/* Pushes the frame, and runs the procedure inside its gate. A failure pops the frame again. */
+LW_INLINE lw_status run(lw_adapter adapter, lw_frame *frame, lw_proc *proc, size_t argc,
+                        void **argv, void *result, void *signal)
+{
+    lw_frame_push(frame, &proc->gate);
+    if (LW_DETECT_MISUSE && !claim(proc->vm, frame))
+        return abandon(frame, LW_MISUSE);
+    lw_status status =
+        adapter == ANY_ADAPTER ? lw_gate_take_any(frame) : lw_gate_take(frame, adapter);
+    if (LW_UNLIKELY(status != LW_OK))
+        return abandon(frame, status);
+
+    LW_CLEANUP(lw_unwind_frame) lw_frame *interrupted = frame;
+    proc->function((rxinteger)argc, argv, result, signal);
+    interrupted = NULL;
+
+    if (adapter == ANY_ADAPTER)
+        lw_gate_give_back_any(frame);
+    else
+        lw_gate_give_back(frame, adapter);
+    return LW_OK;
+}
+
 LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *proc, size_t argc,
                                  lw_value **argv, lw_value *result)
 {
     lw_call_state *call = lw_frame_call(frame);
-    lw_frame_push(frame, &proc->gate);
     call->destination = result;
-    lw_status status =
-        LW_DETECT_MISUSE && !claim(proc->vm, frame) ? LW_MISUSE : lw_gate_take(frame, adapter);
+    lw_status status = run(adapter, frame, proc, argc, (void **)argv, &call->result, &call->signal);
     if (LW_UNLIKELY(status != LW_OK))
-        return abandon(frame, status);
+        return status;
 
-    proc->function((rxinteger)argc, (void **)argv, &call->result, &call->signal);
-
-    lw_gate_give_back(frame, adapter);
     result = call->destination;
     if (LW_UNLIKELY(!result || frame->untidy || call->signal.integer ||
                     (call->signal.holds | call->result.holds | result->holds)))
@@ -192,33 +141,44 @@ static lw_status fill_in(lw_frame *frame, const lw_signature *signature, size_t 
     return LW_OK;
 }
 
-/* For a call that has no frame yet, or whose arguments need checking or filling in. */
+/* Checks all that can be wrong with a call, and makes room for its frame. */
+LW_INLINE lw_status prepare(const lw_proc *proc, size_t argc, bool has_argv, bool foreign)
+{
+    const lw_proc_info *info = &proc->entry->info;
+    if (LW_UNLIKELY(!info->signature))
+        return lw_fail(&proc->vm->failure, LW_BAD_SIGNATURE, "%s", info->problem);
+    if (LW_UNLIKELY(argc < info->signature->minimum || argc > info->signature->maximum))
+        return refuse_count(proc, argc);
+    lw_status status = LW_INVALID;
+    if (LW_UNLIKELY(foreign != proc->entry->takes_foreign_values))
+        status = LW_WRONG_VALUES;
+    else if (LW_LIKELY(argc <= (has_argv ? LW_MAX_CHILDREN : 0)))
+        status = lw_thread_make_room();
+    return LW_LIKELY(status == LW_OK) ? LW_OK
+                                      : lw_fail_plainly(&proc->vm->failure, status, info->name);
+}
+
+/* For a call that has no frame yet, is watched, or whose arguments need checking or filling in. */
 static LW_NOINLINE lw_status call_carefully(lw_proc *proc, size_t argc, lw_value **argv,
                                             lw_value *result)
 {
-    const lw_proc_info *info = &proc->entry->info;
-    if (!info->signature)
-        return lw_fail(&proc->vm->failure, LW_BAD_SIGNATURE, "%s", info->problem);
-    if (argc < info->signature->minimum || argc > info->signature->maximum)
-        return refuse_count(proc, argc);
-    bool plausible = argc == 0 || (argv && argc <= LW_MAX_CHILDREN);
-    lw_status status = plausible ? lw_gate_prepare() : LW_INVALID;
+    lw_status status = prepare(proc, argc, argv != NULL, false);
     if (status != LW_OK)
-        return lw_fail_plainly(&proc->vm->failure, status, info->name);
-
+        return status;
     lw_frame *frame = lw_top->inner;
-    status = fill_in(frame, info->signature, &argc, &argv);
+    if (argc != proc->arity)
+        status = fill_in(frame, proc->entry->info.signature, &argc, &argv);
     if (status != LW_OK) {
         lw_frame_push(frame, &proc->gate);
         return abandon(frame, status);
     }
-    return call_through(proc->gate.adapter, frame, proc, argc, argv, result);
+    return call_through(ANY_ADAPTER, frame, proc, argc, argv, result);
 }
 
 void lw_proc_bind(lw_proc *proc, const lw_entry *entry, lw_vm *vm, lw_session *session)
 {
     *proc = (lw_proc){
-        .gate = {entry->adapter, session, &lw_call_tenant, proc},
+        .gate = {entry->adapter, session, &lw_call_tenant, proc, .name = entry->info.name},
         .arity = entry->arity,
         .function = entry->function,
         .entry = entry,
@@ -234,14 +194,34 @@ LW_HOT lw_status lw_call(lw_proc *proc, size_t argc, lw_value **argv, lw_value *
         return LW_INVALID;
     lw_frame *frame = lw_top->inner;
     if (LW_LIKELY(frame && argc == proc->arity && (LW_LIKELY(argv) || argc == 0))) {
-        if (LW_USUALLY(proc->gate.adapter == LW_AT_ONCE))
+        lw_adapter adapter = proc->gate.adapter;
+        if (LW_USUALLY(adapter == LW_AT_ONCE) && LW_LIKELY(!lw_is_watched(LW_AT_ONCE)))
             return call_through(LW_AT_ONCE, frame, proc, argc, argv, result);
-        if (LW_USUALLY(proc->gate.adapter == LW_ON_LANE))
+        if (LW_USUALLY(adapter == LW_ON_LANE) && LW_LIKELY(!lw_is_watched(LW_ON_LANE)))
             return call_through(LW_ON_LANE, frame, proc, argc, argv, result);
-        if (LW_LIKELY(proc->gate.adapter == LW_IN_SESSION))
+        if (LW_LIKELY(adapter == LW_IN_SESSION) && LW_LIKELY(!lw_is_watched(LW_IN_SESSION)))
             return call_through(LW_IN_SESSION, frame, proc, argc, argv, result);
     }
     return call_carefully(proc, argc, argv, result);
+}
+
+LW_HOT lw_status lw_call_foreign(lw_proc *proc, size_t argc, void **argv, void *result,
+                                 void *signal)
+{
+    lw_status status = proc ? prepare(proc, argc, argv != NULL, true) : LW_INVALID;
+    if (LW_UNLIKELY(status != LW_OK))
+        return status;
+    lw_frame *frame = lw_top->inner;
+    lw_frame_call(frame)->destination = NULL;
+    status = run(ANY_ADAPTER, frame, proc, argc, argv, result, signal);
+    if (LW_LIKELY(status == LW_OK))
+        lw_frame_pop(frame);
+    return status;
+}
+
+void *lw_scratch(size_t size)
+{
+    return lw_top->depth > 0 && size <= PTRDIFF_MAX ? lw_frame_scratch(lw_top, size) : NULL;
 }
 
 const lw_proc_info *lw_describe(const lw_proc *proc)

@@ -1,30 +1,31 @@
 /* A value's children and its class. */
 #include "runtime/call.h"
 
-#include <stdlib.h>
+#include "platform/memory.h"
+
 #include <string.h>
 
-/* Children that were removed during a call, linked through `parent`. A plugin may still have their
- * handles, so they are reused but not freed until the thread's outermost call is over. */
-static LW_THREAD_LOCAL lw_value *spares;
-
-static lw_value *take_spare(void)
+/* A plugin may still have the handle of a child that was removed during its call. So such a child
+ * becomes a spare of the outermost call, to be reused but not freed until that is over. Spares are
+ * linked through `parent`. */
+static lw_value *take_spare(lw_value **spares)
 {
-    lw_value *spare = spares;
-    spares = spare->parent;
-    lw_value_release(spare);
+    lw_value *spare = *spares;
+    *spares = spare->parent;
+    lw_value_empty(spare);
     return spare;
 }
 
-void lw_children_free_spares(void)
+void lw_children_free_spares(lw_value **spares)
 {
-    while (spares)
-        free(take_spare());
+    while (*spares)
+        lw_free(take_spare(spares));
 }
 
 static lw_value *create_child(lw_value *parent)
 {
-    lw_value *child = spares ? take_spare() : malloc(sizeof *child);
+    lw_value **spares = lw_top->depth > 0 ? &lw_frame_call(lw_top->outermost)->spares : NULL;
+    lw_value *child = spares && *spares ? take_spare(spares) : lw_allocate(sizeof *child);
     if (child)
         *child = (lw_value){.parent = parent};
     return child;
@@ -35,15 +36,15 @@ static void retire(lw_value *child)
 {
     if (!child)
         return;
-    lw_value_release(child);
-    if (lw_top->depth == 0) {
-        free(child);
-        return;
-    }
     lw_calls_forget(child);
-    lw_calls_tidy_at_outermost();
-    child->parent = spares;
-    spares = child;
+    lw_value_empty(child);
+    lw_call_state *outermost = lw_outermost_call();
+    if (outermost) {
+        child->parent = outermost->spares;
+        outermost->spares = child;
+    } else {
+        lw_free(child);
+    }
 }
 
 static lw_value **slots_of(lw_members *members)
@@ -76,13 +77,13 @@ static lw_status rehouse(lw_value *value, size_t before, size_t after)
     lw_members *old = value->members;
     size_t count = lw_child_count(value);
     size_t capacity = before + count + after;
-    lw_members *members = malloc(sizeof *members + capacity * sizeof *members->slots);
+    lw_members *members = lw_allocate(sizeof *members + capacity * sizeof *members->slots);
     if (!members)
         return LW_NO_MEMORY;
     *members = (lw_members){old ? old->class_name : NULL, before, count, capacity};
     if (old)
         memcpy(slots_of(members), slots_of(old), count * sizeof *members->slots);
-    free(old);
+    lw_free(old);
     value->members = members;
     value->holds |= LW_HOLDS_MEMBERS;
     return LW_OK;
@@ -208,12 +209,12 @@ lw_status lw_set_class(lw_value *value, const char *name)
 {
     if (!value)
         return LW_INVALID;
-    char *copy = name ? strdup(name) : NULL;
+    char *copy = name ? lw_copy_text(name) : NULL;
     if ((name && !copy) || (!value->members && rehouse(value, 0, 0) != LW_OK)) {
-        free(copy);
+        lw_free(copy);
         return lw_value_report(value, LW_NO_MEMORY);
     }
-    free(value->members->class_name);
+    lw_free(value->members->class_name);
     value->members->class_name = copy;
     return LW_OK;
 }
@@ -230,8 +231,8 @@ void lw_members_drop(lw_value *value)
     value->holds &= (uint16_t)~LW_HOLDS_MEMBERS;
     for (size_t i = 0; i < members->count; i++)
         retire(slots_of(members)[i]);
-    free(members->class_name);
-    free(members);
+    lw_free(members->class_name);
+    lw_free(members);
 }
 
 lw_status lw_members_copy(lw_value *destination, const lw_value *source)

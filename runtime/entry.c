@@ -1,9 +1,9 @@
 #include "runtime/entry.h"
 
+#include "platform/memory.h"
 #include "runtime/signature.h"
 #include "runtime/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static size_t arity_of(const lw_signature *signature)
@@ -29,7 +29,7 @@ static void read_declaration(lw_entry *entry, const lw_registration *registratio
                                           &signature, &flaw);
     if (status == LW_OK) {
         info->signature = signature;
-        entry->arity = arity_of(signature);
+        entry->arity = entry->takes_foreign_values ? SIZE_MAX : arity_of(signature);
     } else if (status == LW_BAD_SIGNATURE) {
         info->problem = lw_format("RXPA_IMPORT_SIGNATURE_INVALID: %s declares the %s of %s as "
                                   "\"%s\": at character %zu, %s",
@@ -44,7 +44,7 @@ lw_entry *lw_entry_create(const lw_registration *registration)
     const char *returns = registration->returns ? registration->returns : "";
     const char *arguments = registration->arguments ? registration->arguments : "";
     lw_entry *entry =
-        malloc(sizeof *entry + strlen(name) + strlen(returns) + strlen(arguments) + 3);
+        lw_allocate(sizeof *entry + strlen(name) + strlen(returns) + strlen(arguments) + 3);
     if (!entry)
         return NULL;
     char *returns_copy = stpcpy(entry->text, name) + 1;
@@ -53,11 +53,12 @@ lw_entry *lw_entry_create(const lw_registration *registration)
     entry->info =
         (lw_proc_info){.name = entry->text, .returns = returns_copy, .arguments = arguments_copy};
     entry->function = registration->function;
+    entry->takes_foreign_values = registration->takes_foreign_values;
     entry->arity = SIZE_MAX;
 
     read_declaration(entry, registration);
     if (!entry->info.signature && !entry->info.problem) {
-        free(entry);
+        lw_free(entry);
         return NULL;
     }
     return entry;
@@ -67,7 +68,7 @@ void lw_entry_destroy(lw_entry *entry)
 {
     if (!entry)
         return;
-    free((void *)entry->info.signature);
-    free((void *)entry->info.problem);
-    free(entry);
+    lw_free(entry->info.signature);
+    lw_free(entry->info.problem);
+    lw_free(entry);
 }

@@ -13,6 +13,7 @@ typedef struct lw_entry {
     lw_adapter adapter;
     size_t ordinal;
     size_t arity; /* the count of a call that needs no adjusting; else SIZE_MAX */
+    bool takes_foreign_values;
     char text[];
 } lw_entry;
 
@@ -22,6 +23,7 @@ typedef struct lw_registration {
     const char *returns;   /* may be NULL */
     const char *arguments; /* may be NULL */
     rxpa_libfunc function;
+    bool takes_foreign_values;
     bool is_method;
 } lw_registration;
 

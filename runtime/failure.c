@@ -1,11 +1,12 @@
 #include "runtime/failure.h"
 
+#include "platform/memory.h"
 #include "runtime/text.h"
 
+#include <laneway/gate.h>
 #include <laneway/signals.h>
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 lw_status lw_fail(lw_failure *failure, lw_status status, const char *format, ...)
@@ -14,7 +15,7 @@ lw_status lw_fail(lw_failure *failure, lw_status status, const char *format, ...
     va_start(arguments, format);
     char *words = lw_format_list(format, arguments);
     va_end(arguments);
-    free(failure->words);
+    lw_free(failure->words);
     *failure =
         (lw_failure){.status = status, .words = words, .room = words ? strlen(words) + 1 : 0};
     return status;
@@ -22,7 +23,7 @@ lw_status lw_fail(lw_failure *failure, lw_status status, const char *format, ...
 
 lw_status lw_fail_plainly(lw_failure *failure, lw_status status, const char *subject)
 {
-    return lw_fail(failure, status, "%s: %s", subject, lw_status_text(status));
+    return lw_fail(failure, status, "%s: %s", subject, lw_gate_error(status));
 }
 
 /* Some plugins signal as a matter of course, so this reuses the record's memory, and does without
@@ -43,7 +44,7 @@ lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, c
     char *old = failure->words;
     bool fits = lead + detail_size <= failure->room;
     size_t room = fits ? failure->room : lead + detail_size;
-    char *words = fits ? old : malloc(room);
+    char *words = fits ? old : lw_allocate(room);
     *failure = (lw_failure){.status = LW_SIGNAL, .signal = code};
     if (words) {
         *failure = (lw_failure){LW_SIGNAL, code, words, room, words + lead};
@@ -53,7 +54,7 @@ lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, c
             colon[0] = ':', colon[1] = ' ';
     }
     if (!fits)
-        free(old);
+        lw_free(old);
     return LW_SIGNAL;
 }
 

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_FAILURE_H
 #define LW_RUNTIME_FAILURE_H
 
-#include "sessions/compiler.h"
+#include "platform/compiler.h"
 
 #include <laneway/status.h>
 

@@ -2,13 +2,10 @@
  * lw_call treats it exactly as it does a plugin's. */
 #include "runtime/host.h"
 
+#include "platform/memory.h"
 #include "runtime/outcome.h"
 #include "runtime/policy.h"
 #include "runtime/vm.h"
-
-#include <laneway/unwind.h>
-
-#include <stdlib.h>
 
 typedef struct lw_host_proc {
     lw_proc proc;
@@ -51,7 +48,7 @@ static void run_interceptor(rxinteger argc, void **argv, void *result, void *sig
 
 static const char *find_mistake(const lw_definition *definition)
 {
-    if (!definition || (definition->size && definition->size < sizeof *definition))
+    if (!definition || !LW_IS_WHOLE(definition))
         return "it is missing, or its size is wrong";
     if (!definition->name || !*definition->name)
         return "it has no name";
@@ -76,10 +73,10 @@ static lw_status define(lw_vm *vm, const lw_definition *definition, bool is_meth
     if (lw_names_contain(&vm->host_names, definition->name))
         return lw_fail_plainly(&vm->failure, LW_DUPLICATE, definition->name);
 
-    lw_host_proc *host = malloc(sizeof *host);
-    lw_entry *entry =
-        lw_entry_create(&(lw_registration){"the host", definition->name, definition->returns,
-                                           definition->arguments, run_definition, is_method});
+    lw_host_proc *host = lw_allocate(sizeof *host);
+    lw_entry *entry = lw_entry_create(&(lw_registration){"the host", definition->name,
+                                                         definition->returns, definition->arguments,
+                                                         run_definition, .is_method = is_method});
     lw_status status = LW_OK;
     if (entry && entry->info.problem)
         status = lw_fail(&vm->failure, LW_BAD_SIGNATURE, "%s", entry->info.problem);
@@ -87,7 +84,7 @@ static lw_status define(lw_vm *vm, const lw_definition *definition, bool is_meth
         status = lw_fail_plainly(&vm->failure, LW_NO_MEMORY, definition->name);
     if (status != LW_OK || !host || !entry) {
         lw_entry_destroy(entry);
-        free(host);
+        lw_free(host);
         return status;
     }
 
@@ -119,7 +116,7 @@ void lw_host_procs_free(lw_vm *vm)
         lw_host_proc *host = vm->hosts;
         vm->hosts = host->older;
         lw_entry_destroy(host->entry);
-        free(host);
+        lw_free(host);
     }
     lw_names_free(&vm->host_names);
 }
@@ -137,6 +134,8 @@ lw_status lw_intercept(lw_proc *proc, lw_host_function *function, void *data)
 {
     if (!proc)
         return LW_INVALID;
+    if (proc->entry->takes_foreign_values)
+        return lw_fail_plainly(&proc->vm->failure, LW_WRONG_VALUES, proc->entry->info.name);
     proc->function = function ? run_interceptor : proc->entry->function;
     proc->interceptor = function;
     proc->interceptor_data = data;

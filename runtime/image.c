@@ -1,23 +1,21 @@
 /* The process-wide registry of images.
  *
- * Its mutex is never held across plugin code. Instead an image is marked as in flux while it is
- * opened or closed, and other loads of that one file wait. A thread that needs the lane for the
- * change takes it before it sets the mark, so no waiter can be holding up the thread it waits for.
- */
+ * Its mutex is never held across plugin code. An image is opened and closed inside its own
+ * turnstile, so only other loads of that one file wait. A thread that needs the lane for that takes
+ * the lane first. */
 #include "runtime/image.h"
 
+#include "platform/copies.h"
+#include "platform/memory.h"
 #include "runtime/rxpa/open.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t settled = PTHREAD_COND_INITIALIZER;
 static lw_image *images;
-
-static const lw_gate at_once = {.adapter = LW_AT_ONCE};
-static const lw_gate on_lane = {.adapter = LW_ON_LANE};
 
 /* What a load asks for. */
 typedef struct request {
@@ -27,106 +25,118 @@ typedef struct request {
     lw_failure *failure;
 } request;
 
+/* What a thread has taken in order to open or close an image. */
+typedef struct change {
+    lw_frame *frame;
+    lw_turnstile *turnstile;
+} change;
+
 const char *lw_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-static const lw_gate *gate_of(const lw_image *image)
-{
-    return image->opens_on_lane ? &on_lane : &at_once;
-}
-
-static lw_image *look_up(const struct stat *file)
-{
-    lw_image *image = images;
-    while (image && (image->file.st_ino != file->st_ino || image->file.st_dev != file->st_dev))
-        image = image->next;
-    return image;
-}
-
-static void begin_change(lw_image *image)
-{
-    image->in_flux = true;
-    image->changer = pthread_self();
-}
-
-static void end_change(lw_image *image, bool exists)
+static void lock(void)
 {
     pthread_mutex_lock(&mutex);
-    image->in_flux = false;
-    if (!exists) {
-        lw_image **link = &images;
-        while (*link != image)
-            link = &(*link)->next;
-        *link = image->next;
-    }
-    pthread_cond_broadcast(&settled);
+}
+
+static void unlock(void)
+{
     pthread_mutex_unlock(&mutex);
 }
 
-/* Starts a load of the file's image, once that is settled. If there is none, `blank` is registered
- * for this thread to open; that may be NULL. */
-static lw_status join(const request *load, lw_image *blank, lw_image **joined)
+static void hold_across_forks(void)
 {
-    pthread_mutex_lock(&mutex);
-    lw_image *image = look_up(&load->file);
-    while (image && image->in_flux && !pthread_equal(image->changer, pthread_self())) {
-        pthread_cond_wait(&settled, &mutex);
-        image = look_up(&load->file);
-    }
-    bool recursive = image && image->in_flux;
-    if (!image && blank) {
-        image = blank;
-        image->next = images;
-        images = image;
-        begin_change(image);
-    }
-    if (image && !recursive)
+    pthread_atfork(lock, unlock, unlock);
+}
+
+static lw_image **link_to(uint64_t device, uint64_t inode)
+{
+    lw_image **link = &images;
+    while (*link && ((*link)->file.st_ino != inode || (*link)->file.st_dev != device))
+        link = &(*link)->next;
+    return link;
+}
+
+static bool has_file(uint64_t device, uint64_t inode)
+{
+    lock();
+    bool found = *link_to(device, inode) != NULL;
+    unlock();
+    return found;
+}
+
+/* Starts a load of the file's image, which is registered if it is new. NULL if memory is short. */
+static lw_image *join(const struct stat *file)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hold_across_forks);
+    lock();
+    lw_image **link = link_to(file->st_dev, file->st_ino);
+    if (!*link && (*link = lw_allocate_zeroed(1, sizeof **link)))
+        (*link)->file = *file;
+    lw_image *image = *link;
+    if (image)
         image->loads++;
-    pthread_mutex_unlock(&mutex);
-
-    *joined = recursive ? NULL : image;
-    if (recursive)
-        return lw_fail(load->failure, LW_BUSY, "%s cannot be loaded from its own initialiser",
-                       load->path);
-    return LW_OK;
-}
-
-static lw_image *create_image(const request *load, const lw_elf *file)
-{
-    lw_image *image = calloc(1, sizeof *image);
-    if (!image)
-        return NULL;
-    image->file = load->file;
-    image->opens_on_lane = !lw_rxpa_exports_manifest(file);
-    lw_factory_init(&image->factory);
+    unlock();
     return image;
 }
 
-static void free_image(lw_image *image)
+static lw_status begin_change(change *begun, lw_image *image, bool on_lane)
 {
+    static lw_gate lane = {.adapter = LW_ON_LANE, .name = "(loading a plugin)"};
+    lw_status status = on_lane ? lw_gate_enter(&lane) : LW_OK;
+    if (status != LW_OK)
+        return status;
+    begun->frame = on_lane ? lw_top : NULL;
+    status = lw_turnstile_enter(&image->factory.turnstile);
+    begun->turnstile = status == LW_OK ? &image->factory.turnstile : NULL;
+    return status;
+}
+
+static void end_change(const change *begun)
+{
+    lw_turnstile_leave(&begun->turnstile);
+    lw_unwind_frame(&begun->frame);
+}
+
+/* Undoes as much of `fill` as has been done. */
+static void empty(lw_image *image)
+{
+    lw_factory_sweep(&image->factory);
+    image->factory.hooks = (lw_session_hooks){0};
+    lw_object_close(&image->object);
     for (size_t i = 0; i < image->info.proc_count; i++)
         lw_entry_destroy(image->entries[i]);
-    free(image->entries);
+    lw_free(image->entries);
+    image->entries = NULL;
     lw_names_free(&image->names);
-    lw_factory_destroy(&image->factory);
-    free((void *)image->info.path);
-    free(image);
+    lw_free(image->info.path);
+    image->info = (lw_plugin_info){0};
 }
 
-static lw_status fill_image(lw_image *image, const request *load, const lw_elf *file)
+static lw_status fill(lw_image *image, const request *load, const lw_elf *file)
 {
-    image->info.path = realpath(load->path, NULL);
+    char path[PATH_MAX];
+    if (!realpath(load->path, path))
+        return lw_fail(load->failure, LW_UNREADABLE, "cannot resolve %s: %s", load->path,
+                       strerror(errno));
+    /* The plugin has one copy of the helper table, and the other Laneway has a lane of its own. */
+    if (lw_other_copy_has_file(has_file, load->file.st_dev, load->file.st_ino))
+        return lw_fail(
+            load->failure, LW_OTHER_COPY,
+            "%s is loaded by another copy of Laneway in this process; link all its parts "
+            "with the one shared library",
+            path);
+    image->info.path = lw_copy_text(path);
     if (!image->info.path)
-        return lw_fail(load->failure, errno == ENOMEM ? LW_NO_MEMORY : LW_UNREADABLE,
-                       "cannot resolve %s: %s", load->path, strerror(errno));
+        return lw_fail_plainly(load->failure, LW_NO_MEMORY, path);
     lw_status status = lw_rxpa_open(image, file, load->failure);
-    if (status != LW_OK) {
-        lw_object_close(&image->object);
+    if (status != LW_OK)
         return status;
-    }
+
     lw_overrides_aim(load->overrides, lw_file_name(load->path), &image->names);
     for (size_t i = 0; i < image->info.proc_count; i++) {
         lw_entry *entry = image->entries[i];
@@ -136,37 +146,29 @@ static lw_status fill_image(lw_image *image, const request *load, const lw_elf *
     return LW_OK;
 }
 
-/* Opens the file, unless another thread gets there first. */
-static lw_status open_image(const request *load, const lw_elf *file, lw_image **image)
+/* Opens the image, unless another thread gets there first. */
+static lw_status open_image(lw_image *image, const request *load)
 {
-    lw_image *blank = create_image(load, file);
-    lw_status status = blank ? lw_gate_enter(gate_of(blank)) : LW_NO_MEMORY;
-    if (status == LW_OK) {
-        status = join(load, blank, image);
-        if (*image == blank) {
-            status = fill_image(blank, load, file);
-            end_change(blank, status == LW_OK);
-        }
-        lw_gate_leave(gate_of(blank));
-    } else {
-        lw_fail_plainly(load->failure, status, load->path);
-    }
-    if (status != LW_OK)
-        *image = NULL;
-    if (blank && *image != blank)
-        free_image(blank);
-    return status;
-}
-
-static lw_status read_and_open(const request *load, lw_image **image)
-{
-    lw_elf file;
+    LW_CLEANUP(lw_elf_close) lw_elf file;
     lw_status status = lw_elf_open(&file, load->path, load->failure);
     if (status == LW_OK)
         status = lw_rxpa_vet(&file, load->path, load->failure);
-    if (status == LW_OK)
-        status = open_image(load, &file, image);
-    lw_elf_close(&file);
+    if (status != LW_OK)
+        return status;
+
+    bool on_lane = !lw_rxpa_exports_manifest(&file);
+    LW_CLEANUP(end_change) change begun = {0};
+    status = begin_change(&begun, image, on_lane);
+    if (status != LW_OK)
+        return lw_fail_plainly(load->failure, status, load->path);
+    if (image->is_open)
+        return LW_OK;
+    empty(image); /* an exception may have cut an earlier try short */
+    image->opens_on_lane = on_lane;
+    status = fill(image, load, &file);
+    if (status != LW_OK)
+        empty(image);
+    image->is_open = status == LW_OK;
     return status;
 }
 
@@ -197,49 +199,60 @@ lw_status lw_image_acquire(const char *path, lw_overrides *overrides, lw_image *
                            lw_failure *failure)
 {
     request load = {.path = path, .overrides = overrides, .failure = failure};
-    *image = NULL;
+    if (lw_is_in_loader())
+        return lw_fail(failure, LW_DEADLOCK,
+                       "%s cannot be loaded from a constructor or a destructor, which holds the "
+                       "dynamic loader's lock",
+                       path);
     if (stat(path, &load.file) != 0)
         return lw_fail(failure, LW_UNREADABLE, "cannot read %s: %s", path, strerror(errno));
-    lw_status status = join(&load, NULL, image);
-    if (status == LW_OK && !*image)
-        status = read_and_open(&load, image);
+    *image = join(&load.file);
     if (!*image)
-        return status;
-    status = check_suits(*image, &load);
-    if (status != LW_OK) {
-        lw_image_release(*image, false);
-        *image = NULL;
-    }
-    return status;
+        return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    lw_status status = (*image)->is_open ? LW_OK : open_image(*image, &load);
+    return status == LW_OK ? check_suits(*image, &load) : status;
 }
 
-/* Ends a load, unless it is the last hope of an image that was never kept. If it is and
- * `may_close`, the image is marked for this thread to close. */
-static bool leave(lw_image *image, bool succeeded, bool may_close)
+static bool is_unwanted(const lw_image *image)
 {
-    pthread_mutex_lock(&mutex);
-    image->kept |= succeeded;
-    bool left = image->kept || image->loads > 1;
+    return image->loads == 1 && !image->kept;
+}
+
+/* Ends a load, unless the image must be closed first. */
+static bool leave(lw_image *image, bool keep)
+{
+    lock();
+    image->kept |= keep;
+    bool unwanted = is_unwanted(image);
+    bool left = !unwanted || !image->is_open;
     if (left)
         image->loads--;
-    else if (may_close)
-        begin_change(image);
-    pthread_mutex_unlock(&mutex);
+    if (left && unwanted)
+        *link_to(image->file.st_dev, image->file.st_ino) = image->next;
+    unlock();
+    if (left && unwanted)
+        lw_free(image);
     return left;
 }
 
-void lw_image_release(lw_image *image, bool succeeded)
+/* Closes the image, unless another load has joined meanwhile. False if it could not even try. */
+static bool close_image(lw_image *image)
 {
-    if (leave(image, succeeded, false))
-        return;
-    /* If the lane cannot be had for its destructors, the image has to stay. */
-    const lw_gate *gate = gate_of(image);
-    bool entered = lw_gate_enter(gate) == LW_OK;
-    if (!leave(image, !entered, true)) {
-        lw_object_close(&image->object);
-        end_change(image, false);
-        free_image(image);
-    }
-    if (entered)
-        lw_gate_leave(gate);
+    LW_CLEANUP(end_change) change begun = {0};
+    if (begin_change(&begun, image, image->opens_on_lane) != LW_OK)
+        return false;
+    lock();
+    bool unwanted = is_unwanted(image);
+    if (unwanted)
+        image->is_open = false;
+    unlock();
+    if (unwanted)
+        empty(image);
+    return true;
+}
+
+void lw_image_release(lw_image *image, bool keep)
+{
+    while (!leave(image, keep))
+        keep = !close_image(image);
 }

@@ -2,6 +2,7 @@
 #ifndef LW_RUNTIME_IMAGE_H
 #define LW_RUNTIME_IMAGE_H
 
+#include "runtime/factory.h"
 #include "runtime/object.h"
 #include "runtime/rxpa/manifest.h"
 
@@ -10,32 +11,33 @@
 #include <sys/stat.h>
 
 typedef struct lw_image {
-    /* Immutable once published. */
+    /* Written inside the factory's turnstile, and immutable while the image is open. */
     lw_plugin_info info;
     lw_entry **entries;
     lw_names names; /* to entries */
     lw_manifest manifest;
     lw_factory factory;
     lw_object object;
-    struct stat file;
     bool opens_on_lane;
+    atomic_bool is_open;
+
+    struct stat file;
 
     /* Guarded by the registry's mutex. */
     struct lw_image *next;
-    size_t loads;      /* in progress */
-    bool kept;         /* a load of it has succeeded, so it stays mapped */
-    bool in_flux;      /* it is being opened or closed, */
-    pthread_t changer; /* by this thread */
+    size_t loads; /* in progress */
+    bool kept;    /* a load of it has succeeded, so it stays mapped */
 } lw_image;
 
-/* Finds or opens the image of the file, for a load that must end with lw_image_release. The first
- * load's overrides fix its policies, and a later load that they do not suit is refused. Leaves the
- * overrides aimed at the image. */
+/* Finds or opens the image of the file. The first load's overrides fix its policies, and a later
+ * load that they do not suit is refused. If it sets `image`, even in failing, the load must end
+ * with lw_image_release. */
 lw_status lw_image_acquire(const char *path, lw_overrides *overrides, lw_image **image,
                            lw_failure *failure);
 
-/* Ends a load. The image is closed if no load of it has succeeded or still may. */
-void lw_image_release(lw_image *image, bool succeeded);
+/* Ends a load. The image is closed unless this or an earlier load keeps it, or another still may.
+ */
+void lw_image_release(lw_image *image, bool keep);
 
 /* The last part of a path. */
 const char *lw_file_name(const char *path);

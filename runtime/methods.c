@@ -1,6 +1,7 @@
 #include "runtime/methods.h"
 
-#include <stdlib.h>
+#include "platform/memory.h"
+
 #include <string.h>
 
 static size_t count_recent(const lw_methods *methods)
@@ -23,20 +24,20 @@ lw_proc *lw_methods_recall(const lw_methods *methods, const char *class_name,
 void lw_methods_remember(lw_methods *methods, const char *class_name, const char *descriptor,
                          lw_proc *proc)
 {
-    char *class_copy = malloc(strlen(class_name) + strlen(descriptor) + 2);
+    char *class_copy = lw_allocate(strlen(class_name) + strlen(descriptor) + 2);
     if (!class_copy)
         return;
     char *descriptor_copy = stpcpy(class_copy, class_name) + 1;
     stpcpy(descriptor_copy, descriptor);
     struct lw_recent_method *oldest = &methods->recent[methods->remembered++ % LW_RECENT_METHODS];
-    free(oldest->class_name);
+    lw_free(oldest->class_name);
     *oldest = (struct lw_recent_method){class_copy, descriptor_copy, proc};
 }
 
 void lw_methods_forget(lw_methods *methods)
 {
     for (size_t i = 0; i < count_recent(methods); i++) {
-        free(methods->recent[i].class_name);
+        lw_free(methods->recent[i].class_name);
         methods->recent[i].class_name = NULL;
     }
     methods->remembered = 0;

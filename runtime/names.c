@@ -1,9 +1,9 @@
 #include "runtime/names.h"
 
+#include "platform/memory.h"
 #include "runtime/text.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* FNV-1a over folded letters, so that names that differ only in case share a run of slots. */
@@ -32,13 +32,13 @@ static void place(lw_names *names, struct lw_named named)
 static bool grow(lw_names *names)
 {
     lw_names larger = {.capacity = names->capacity ? 2 * names->capacity : 16};
-    larger.slots = calloc(larger.capacity, sizeof *larger.slots);
+    larger.slots = lw_allocate_zeroed(larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
         return false;
     for (size_t slot = 0; slot < names->capacity; slot++)
         if (names->slots[slot].name)
             place(&larger, names->slots[slot]);
-    free(names->slots);
+    lw_free(names->slots);
     *names = larger;
     return true;
 }
@@ -84,6 +84,6 @@ bool lw_names_contain(const lw_names *names, const char *name)
 
 void lw_names_free(lw_names *names)
 {
-    free(names->slots);
+    lw_free(names->slots);
     *names = (lw_names){0};
 }

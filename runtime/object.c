@@ -1,23 +1,31 @@
 #include "runtime/object.h"
 
+#include "platform/memory.h"
 #include "runtime/text.h"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #ifdef __GLIBC__
 #include <gnu/lib-names.h>
 #endif
 
+static LW_THREAD_LOCAL bool in_loader;
+
+bool lw_is_in_loader(void)
+{
+    return in_loader;
+}
+
 /* cRexx's plugins borrow libm from their host. In musl it is part of libc. */
 static void share_libm(void)
 {
 #ifdef __GLIBC__
-    dlopen(LIBM_SO, RTLD_NOW | RTLD_GLOBAL);
+    static atomic_bool shared;
+    if (!shared)
+        shared = dlopen(LIBM_SO, RTLD_NOW | RTLD_GLOBAL) != NULL;
 #endif
 }
 
@@ -38,34 +46,48 @@ static char *spell_afresh(const char *path)
     return lw_format("%s%s", prefix, path);
 }
 
+static lw_status explain(const char *cause, const char *spelling, const char *path,
+                         lw_failure *failure)
+{
+    size_t length = strlen(spelling);
+    if (strncmp(cause, spelling, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
+        cause += length + 2;
+    /* glibc's words, and musl's. The loader tells this case from the others in no other way. */
+    if (strstr(cause, "static TLS") || strstr(cause, "initial-exec TLS"))
+        return lw_fail(
+            failure, LW_STATIC_TLS,
+            "%s, or a library that it uses, needs more static thread-local storage than "
+            "is left; rebuild it without -ftls-model=initial-exec, name it in LD_PRELOAD, "
+            "or raise glibc.rtld.optional_static_tls in GLIBC_TUNABLES (%s)",
+            path, cause);
+    return lw_fail(failure, LW_UNRESOLVED, "cannot load %s: %s", path, cause);
+}
+
 lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failure)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, share_libm);
-
+    share_libm();
     char *spelling = spell_afresh(path);
     if (!spelling)
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    in_loader = true;
     object->handle = dlopen(spelling, RTLD_NOW | RTLD_LOCAL);
+    in_loader = false;
     struct link_map *map = NULL;
     lw_status status = LW_OK;
-    if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0) {
+    if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0)
         object->base = map->l_addr;
-    } else {
-        const char *cause = dlerror();
-        size_t length = strlen(spelling);
-        if (strncmp(cause, spelling, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
-            cause += length + 2;
-        status = lw_fail(failure, LW_UNRESOLVED, "cannot load %s: %s", path, cause);
-    }
-    free(spelling);
+    else
+        status = explain(dlerror(), spelling, path, failure);
+    lw_free(spelling);
     return status;
 }
 
 void lw_object_close(lw_object *object)
 {
+    in_loader = true;
     if (object->handle)
         dlclose(object->handle);
+    in_loader = false;
     *object = (lw_object){0};
 }
 

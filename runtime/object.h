@@ -13,6 +13,9 @@ typedef struct lw_object {
  * bound at once, with libm in scope, so that a missing one fails the load and not a later call. */
 lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failure);
 
+/* Whether this thread is in the constructors or destructors of one of these. */
+bool lw_is_in_loader(void);
+
 /* Runs its destructors and unmaps it. Takes one that is zero. */
 void lw_object_close(lw_object *object);
 

@@ -1,5 +1,6 @@
 #include "runtime/overrides.h"
 
+#include "platform/memory.h"
 #include "runtime/text.h"
 
 #include <stdlib.h>
@@ -71,7 +72,7 @@ lw_status lw_overrides_read(lw_overrides *overrides, const char *options, lw_fai
 
     size_t most = count_items(options) + count_items(environment);
     overrides->items =
-        malloc(most * sizeof(lw_override) + strlen(options) + strlen(environment) + 2);
+        lw_allocate(most * sizeof(lw_override) + strlen(options) + strlen(environment) + 2);
     if (!overrides->items)
         return lw_fail_plainly(failure, LW_NO_MEMORY, "cannot read the policy overrides");
     char *options_copy = (char *)(overrides->items + most);

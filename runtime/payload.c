@@ -6,7 +6,8 @@
  * may be gone, so a finaliser is always given a stand-in. */
 #include "runtime/call.h"
 
-#include <stdlib.h>
+#include "platform/memory.h"
+
 #include <string.h>
 
 typedef struct lw_payload {
@@ -23,11 +24,11 @@ typedef struct lw_payload {
     alignas(max_align_t) unsigned char bytes[];
 } lw_payload;
 
-static const lw_gate hook_gate = {.adapter = LW_ON_LANE, .tenant = &lw_call_tenant};
+static lw_gate hook_gate = {
+    .adapter = LW_ON_LANE, .tenant = &lw_call_tenant, .name = "(a payload's hook)"};
 
-/* Finalisers that are due on this thread, oldest first. */
-static LW_THREAD_LOCAL lw_payload *first_due;
-static LW_THREAD_LOCAL lw_payload *last_due;
+/* Payloads whose finalisers could not have the lane: a deadline passed, or memory was short. */
+static _Atomic(lw_payload *) orphans;
 
 static void attach(lw_value *value, lw_payload *payload)
 {
@@ -35,45 +36,44 @@ static void attach(lw_value *value, lw_payload *payload)
     value->holds |= LW_HOLDS_PAYLOAD | (payload->hooks ? LW_HOLDS_HOOKS : 0);
 }
 
-/* Enters the lane for a hook, and gives its frame's locals. */
-static lw_status enter_hook(lw_call_state **call)
+static bool finalize(lw_payload *payload)
 {
-    lw_status status = lw_gate_enter(&hook_gate);
-    if (status == LW_OK) {
-        lw_frame_soil(lw_top, &lw_call_tenant);
-        *call = lw_frame_call(lw_top);
-    }
-    return status;
-}
-
-static lw_status finalize(lw_payload *payload)
-{
-    lw_call_state *call = NULL;
-    lw_status status = enter_hook(&call);
-    if (status != LW_OK)
-        return status;
-    /* Leaving the gate clears the stand-in, and so frees the payload. */
+    if (lw_gate_enter(&hook_gate) != LW_OK)
+        return false;
+    /* Leaving the frame clears the stand-in, and so frees the payload. */
+    LW_CLEANUP(lw_unwind_frame) lw_frame *frame = lw_top;
+    lw_value *stand_in = &lw_frame_call(frame)->result;
     payload->finalized = true;
-    call->result.integer = payload->integer;
-    attach(&call->result, payload);
-    payload->hooks->finalize(&call->result);
-    return lw_gate_leave(&hook_gate);
+    stand_in->integer = payload->integer;
+    attach(stand_in, payload);
+    payload->hooks->finalize(stand_in);
+    return true;
 }
 
-void lw_payloads_finalize(void)
+/* Once one cannot have the lane, the rest do not wait for it too. */
+static void finalize_list(lw_payload **first)
 {
-    while (first_due) {
-        lw_payload *payload = first_due;
-        first_due = payload->next_due;
-        if (finalize(payload) != LW_OK) {
-            /* The lane cannot be had now. The next finaliser to fall due tries again. */
-            first_due = payload;
-            return;
-        }
+    bool possible = true;
+    for (lw_payload *payload; (payload = *first);) {
+        *first = payload->next_due;
+        possible = possible && finalize(payload);
+        if (!possible)
+            LW_PUSH(&orphans, payload, next_due);
     }
 }
 
-static bool may_finalize_now(void)
+void lw_payloads_finalize(lw_due *due)
+{
+    finalize_list(&due->first);
+}
+
+void lw_payloads_finalize_orphans(void)
+{
+    lw_payload *first = orphans ? atomic_exchange(&orphans, NULL) : NULL;
+    finalize_list(&first);
+}
+
+bool lw_may_finalize_now(void)
 {
     if (lw_top->depth == 0)
         return true;
@@ -87,9 +87,9 @@ static bool may_finalize_now(void)
 
 static void put_off(lw_payload *payload)
 {
-    *(first_due ? &last_due->next_due : &first_due) = payload;
-    last_due = payload;
-    lw_calls_tidy_at_outermost();
+    lw_due *due = &lw_outermost_call()->due;
+    *(due->first ? &due->last->next_due : &due->first) = payload;
+    due->last = payload;
 }
 
 void lw_payload_drop(lw_value *value)
@@ -99,11 +99,13 @@ void lw_payload_drop(lw_value *value)
     value->holds &= (uint16_t) ~(LW_HOLDS_PAYLOAD | LW_HOLDS_HOOKS);
     if (payload->finalized || !payload->hooks || !payload->hooks->finalize) {
         lw_session_release(payload->session);
-        free(payload);
+        lw_free(payload);
         return;
     }
     payload->integer = value->integer;
-    if (!may_finalize_now() || finalize(payload) != LW_OK)
+    if (lw_may_finalize_now() && lw_top->depth < LW_MAX_NESTING)
+        finalize_list(&payload);
+    else
         put_off(payload);
 }
 
@@ -115,7 +117,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
     if (length > LW_MAX_BYTES)
         return LW_SIZE_LIMIT;
     /* The old payload goes last, since the bytes may be in it. */
-    lw_payload *payload = malloc(sizeof *payload + length);
+    lw_payload *payload = lw_allocate(sizeof *payload + length);
     if (!payload)
         return LW_NO_MEMORY;
     const lw_proc *maker = hooks ? lw_frame_proc(lw_top) : NULL;
@@ -154,14 +156,12 @@ unsigned lw_payload_flags(const lw_value *value)
 
 static lw_status run_copy_hook(lw_value *blank, const lw_value *source)
 {
-    lw_call_state *call = NULL;
-    lw_status status = enter_hook(&call);
+    lw_status status = lw_gate_enter(&hook_gate);
     if (status != LW_OK)
         return status;
+    LW_CLEANUP(lw_unwind_frame) lw_frame *frame = lw_top;
     source->payload->hooks->copy(blank, (lw_value *)source);
-    status = call->fault;
-    lw_gate_leave(&hook_gate);
-    return status;
+    return lw_frame_call(frame)->fault;
 }
 
 lw_status lw_payload_copy(lw_value *blank, const lw_value *source)

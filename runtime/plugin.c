@@ -1,9 +1,10 @@
 /* Loading plugins into a VM, as a transaction, and unloading them. */
 #include "runtime/plugin.h"
 
+#include "platform/memory.h"
 #include "runtime/vm.h"
 
-#include <stdlib.h>
+#include <pthread.h>
 #include <string.h>
 
 /* One file's part in a transaction. */
@@ -13,15 +14,24 @@ typedef struct step {
     bool is_new; /* to the VM */
 } step;
 
+typedef struct transaction {
+    step *steps;
+    size_t count;
+    lw_overrides overrides;
+    lw_status status; /* LW_BUSY until it is known */
+    int cancellation; /* the thread's own setting */
+} transaction;
+
 static lw_status add_plugin(lw_vm *vm, lw_image *image, const char *path, lw_plugin **added)
 {
     size_t count = image->info.proc_count;
     const char *file_name = lw_file_name(path);
     lw_session *session = NULL;
-    lw_plugin *plugin = malloc(sizeof *plugin + count * sizeof(lw_proc) + strlen(file_name) + 1);
-    lw_status status = plugin ? lw_session_create(&image->factory, &session) : LW_NO_MEMORY;
+    lw_plugin *plugin =
+        lw_allocate(sizeof *plugin + count * sizeof(lw_proc) + strlen(file_name) + 1);
+    lw_status status = plugin ? lw_factory_make(&image->factory, &session) : LW_NO_MEMORY;
     if (status != LW_OK) {
-        free(plugin);
+        lw_free(plugin);
         if (status == LW_NO_SESSION)
             return lw_fail(&vm->failure, status, "cannot load %s: its session factory failed",
                            path);
@@ -47,7 +57,7 @@ void lw_plugin_remove(lw_plugin *plugin)
     *(plugin->newer ? &plugin->newer->older : &vm->newest_plugin) = plugin->older;
     lw_methods_forget(&vm->methods);
     lw_session_release(plugin->session);
-    free(plugin);
+    lw_free(plugin);
 }
 
 static lw_status take_step(lw_vm *vm, const char *path, lw_overrides *overrides, step *taken)
@@ -65,18 +75,20 @@ static lw_status take_step(lw_vm *vm, const char *path, lw_overrides *overrides,
     return status;
 }
 
-/* A rollback goes in the order of any teardown: sessions, then code, each newest first. */
-static void end_transaction(step *steps, size_t count, bool succeeded, lw_plugin **plugins)
+/* A rollback goes in the order of any teardown: sessions, then code, each newest first. An
+ * exception that is on its way out of a plugin needs that plugin's code to stay. */
+static void end_transaction(transaction *load)
 {
-    for (size_t i = count; i-- > 0;) {
-        if (!succeeded && steps[i].is_new)
-            lw_plugin_remove(steps[i].plugin);
-        if (plugins && succeeded)
-            plugins[i] = steps[i].plugin;
-    }
-    for (size_t i = count; i-- > 0;)
-        if (steps[i].image)
-            lw_image_release(steps[i].image, succeeded);
+    for (size_t i = load->count; i-- > 0;)
+        if (load->status != LW_OK && load->steps[i].is_new)
+            lw_plugin_remove(load->steps[i].plugin);
+    for (size_t i = load->count; i-- > 0;)
+        if (load->steps[i].image)
+            lw_image_release(load->steps[i].image,
+                             load->status == LW_OK || load->status == LW_BUSY);
+    lw_free(load->overrides.items);
+    lw_free(load->steps);
+    pthread_setcancelstate(load->cancellation, &load->cancellation);
 }
 
 lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
@@ -88,24 +100,21 @@ lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
         return LW_INVALID;
     if (lw_vm_is_misused(vm))
         return LW_MISUSE;
-    if ((!paths && count) || (options && options->size && options->size < sizeof *options))
+    if ((!paths && count) || (options && !LW_IS_WHOLE(options)))
         return lw_fail_plainly(&vm->failure, LW_INVALID, "cannot load");
-    step *steps = calloc(count ? count : 1, sizeof *steps);
+    step *steps = lw_allocate_zeroed(count ? count : 1, sizeof *steps);
     if (!steps)
         return lw_fail_plainly(&vm->failure, LW_NO_MEMORY, "cannot load");
 
-    /* A thread that was cancelled half way would leave other loads of its file waiting for ever. */
-    int cancellation = 0;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    lw_overrides overrides;
+    LW_CLEANUP(end_transaction) transaction load = {steps, count, .status = LW_BUSY};
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &load.cancellation);
     lw_status status =
-        lw_overrides_read(&overrides, options ? options->policy : NULL, &vm->failure);
+        lw_overrides_read(&load.overrides, options ? options->policy : NULL, &vm->failure);
     for (size_t i = 0; status == LW_OK && i < count; i++)
-        status = take_step(vm, paths[i], &overrides, &steps[i]);
-    end_transaction(steps, count, status == LW_OK, plugins);
-    free(overrides.items);
-    free(steps);
-    pthread_setcancelstate(cancellation, &cancellation);
+        status = take_step(vm, paths[i], &load.overrides, &steps[i]);
+    for (size_t i = 0; status == LW_OK && plugins && i < count; i++)
+        plugins[i] = steps[i].plugin;
+    load.status = status;
     return status;
 }
 
@@ -121,7 +130,7 @@ lw_status lw_unload(lw_plugin *plugin)
     if (lw_vm_is_misused(plugin->vm))
         return LW_MISUSE;
     const lw_plugin_info *info = &plugin->image->info;
-    for (const lw_frame *frame = lw_top; frame; frame = frame->outer) {
+    for (const lw_frame *frame = lw_top; frame; frame = lw_frame_after(frame)) {
         const lw_proc *proc = lw_frame_proc(frame);
         if (proc && (uintptr_t)proc - (uintptr_t)plugin->procs < info->proc_count * sizeof *proc)
             return lw_fail(&plugin->vm->failure, LW_BUSY,
@@ -165,6 +174,6 @@ lw_status lw_unmatched_targets(lw_vm *vm, const char *policy,
     for (size_t i = 0; status == LW_OK && i < overrides.count; i++)
         if (!matches_anything(vm, &overrides.items[i]))
             report(data, overrides.items[i].target, overrides.items[i].from_environment);
-    free(overrides.items);
+    lw_free(overrides.items);
     return status;
 }

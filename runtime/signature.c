@@ -8,6 +8,7 @@
  */
 #include "runtime/signature.h"
 
+#include "platform/memory.h"
 #include "runtime/text.h"
 
 #include <errno.h>
@@ -322,8 +323,8 @@ static block *allocate(const char *returns, const char *arguments, char **text)
     for (const char *at = arguments; *at; at++)
         most += *at == ',';
     size_t text_size = 2 * (strlen(returns) + strlen(arguments)) + 8;
-    block *parsed =
-        calloc(1, sizeof *parsed + most * (sizeof(lw_parameter) + sizeof(number)) + text_size);
+    block *parsed = lw_allocate_zeroed(
+        1, sizeof *parsed + most * (sizeof(lw_parameter) + sizeof(number)) + text_size);
     if (parsed) {
         parsed->signature.parameters = parsed->parameters;
         parsed->numbers = (number *)(parsed->parameters + most);
@@ -355,7 +356,7 @@ lw_status lw_signature_parse(const char *returns, const char *arguments, bool ha
     }
     flaw->offset = (size_t)(p.at - flaw->declaration);
     flaw->reason = p.reason;
-    free(parsed);
+    lw_free(parsed);
     return p.out_of_memory ? LW_NO_MEMORY : LW_BAD_SIGNATURE;
 }
 

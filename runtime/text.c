@@ -1,5 +1,7 @@
 #include "runtime/text.h"
 
+#include "platform/memory.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -56,8 +58,14 @@ bool lw_is_utf8(const char *text, size_t length)
 
 char *lw_format_list(const char *format, va_list arguments)
 {
-    char *text = NULL;
-    return vasprintf(&text, format, arguments) < 0 ? NULL : text;
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    char *text = length < 0 ? NULL : lw_allocate((size_t)length + 1);
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *lw_format(const char *format, ...)

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_TEXT_H
 #define LW_RUNTIME_TEXT_H
 
-#include "sessions/compiler.h"
+#include "platform/compiler.h"
 
 #include <stdarg.h>
 #include <stdbool.h>

@@ -1,9 +1,9 @@
 #include "runtime/value.h"
 
+#include "platform/memory.h"
 #include "runtime/call.h"
 #include "runtime/vm.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Text up to this long is copied when a value is moved, so that both sides keep their buffers. */
@@ -18,7 +18,9 @@ lw_value *lw_value_create(lw_vm *vm)
 {
     if (!vm)
         return NULL;
-    lw_root *root = malloc(sizeof *root);
+    if (vm->released || vm->chores)
+        lw_vm_collect(vm);
+    lw_root *root = lw_allocate(sizeof *root);
     if (!root) {
         lw_fail_plainly(&vm->failure, LW_NO_MEMORY, "cannot create a value");
         return NULL;
@@ -39,8 +41,8 @@ void lw_value_destroy(lw_value *value)
     if (root->older)
         root->older->newer = root->newer;
     lw_calls_forget(value);
-    lw_value_release(value);
-    free(root);
+    lw_value_empty(value);
+    lw_free(root);
 }
 
 lw_status lw_value_report(const lw_value *value, lw_status status)
@@ -111,7 +113,7 @@ static LW_NOINLINE lw_status store_text_anew(lw_value *value, const char *text, 
         value->heap_text = NULL;
     } else {
         size_t size = length + (length < KEPT_BUFFER ? length / 2 : 0) + 1;
-        buffer = malloc(size);
+        buffer = lw_allocate(size);
         if (!buffer)
             return LW_NO_MEMORY;
         value->heap_text = buffer;
@@ -120,7 +122,7 @@ static LW_NOINLINE lw_status store_text_anew(lw_value *value, const char *text, 
     memcpy(buffer, text, length);
     buffer[length] = '\0';
     note_text(value, length);
-    free(old);
+    lw_free(old);
     return LW_OK;
 }
 
@@ -187,10 +189,10 @@ void lw_value_clear(lw_value *value)
     value->real = 0;
 }
 
-void lw_value_release(lw_value *value)
+void lw_value_empty(lw_value *value)
 {
     drop_payload_and_members(value);
-    free(value->heap_text);
+    lw_free(value->heap_text);
     *value = (lw_value){0};
 }
 
@@ -253,6 +255,6 @@ lw_status lw_value_copy(lw_value *destination, const lw_value *source)
     lw_status status = lw_value_duplicate(&copy, source);
     if (status == LW_OK)
         status = lw_value_move(destination, &copy);
-    lw_value_release(&copy);
+    lw_value_empty(&copy);
     return lw_value_report(destination, status);
 }

@@ -3,7 +3,7 @@
 #ifndef LW_RUNTIME_VALUE_H
 #define LW_RUNTIME_VALUE_H
 
-#include "sessions/compiler.h"
+#include "platform/compiler.h"
 
 #include <laneway/value.h>
 
@@ -24,6 +24,7 @@ struct lw_value {
     double real;
     uint16_t holds;
     bool is_root;
+    bool in_suspended_call; /* a suspended call may refer to it */
     uint32_t length;
     char *heap_text; /* NULL while the text is in `short_text`; kept for reuse when it is empty */
     union {
@@ -40,6 +41,7 @@ typedef struct lw_root {
     lw_vm *vm;
     struct lw_root *newer;
     struct lw_root *older;
+    struct lw_root *next_released;
 } lw_root;
 
 /* A value's class and children. Only the slots from `first` to `first + count` mean anything, and
@@ -56,7 +58,7 @@ typedef struct lw_members {
 lw_status lw_value_report(const lw_value *value, lw_status status);
 
 /* Clears the value, and frees the memory that lw_value_clear keeps for reuse. */
-void lw_value_release(lw_value *value);
+void lw_value_empty(lw_value *value);
 
 /* Replaces all of `destination` with what `source` holds, and leaves `source` blank. Neither is
  * inside the other. */
@@ -71,8 +73,8 @@ void lw_members_drop(lw_value *value);
 /* Copies into a blank value. What a failure leaves there is for the caller to clear. */
 lw_status lw_value_duplicate(lw_value *blank, const lw_value *source);
 
-/* Frees the children that were removed during this thread's calls, which are over. */
-void lw_children_free_spares(void);
+/* Frees a list of children that were removed during calls that are now over. */
+void lw_children_free_spares(lw_value **spares);
 
 lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
                          const lw_payload_hooks *hooks, unsigned flags);
@@ -82,8 +84,19 @@ lw_status lw_payload_copy(lw_value *blank, const lw_value *source);
 /* Takes the payload out of the value; its finaliser runs now, or as soon as that is safe. */
 void lw_payload_drop(lw_value *value);
 
-/* Runs the finalisers that this thread has put off. */
-void lw_payloads_finalize(void);
+/* Finalisers that have fallen due, oldest first. Zero is none. */
+typedef struct lw_due {
+    struct lw_payload *first;
+    struct lw_payload *last;
+} lw_due;
+
+void lw_payloads_finalize(lw_due *due);
+
+/* Whether a finaliser may run where this thread is now. */
+bool lw_may_finalize_now(void);
+
+/* Runs the finalisers for which the lane could not be had when they fell due. */
+void lw_payloads_finalize_orphans(void);
 
 LW_INLINE const char *lw_value_text(const lw_value *value)
 {

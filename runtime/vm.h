@@ -6,6 +6,7 @@
 #include "runtime/names.h"
 #include "sessions/frames.h"
 
+#include <laneway/later.h>
 #include <laneway/plugin.h>
 
 #include <stdatomic.h>
@@ -24,7 +25,12 @@ struct lw_vm {
     struct lw_host_proc *hosts; /* the host's definitions, newest first */
     lw_names host_names;
     lw_methods methods;
-    void *data;
+    lw_vm_options options;
+
+    /* Any thread may add to these two. */
+    _Atomic(struct lw_root *) released;
+    _Atomic(lw_chore *) chores;
+
     _Atomic(const struct lw_seat *) user; /* the thread in a call; only without NDEBUG */
 };
 
@@ -35,6 +41,9 @@ static inline bool lw_vm_is_misused(const lw_vm *vm)
     const struct lw_seat *user = atomic_load_explicit(&vm->user, memory_order_relaxed);
     return LW_DETECT_MISUSE && user && user != lw_top->seat;
 }
+
+/* Runs the chores that have been posted, if the lane can be had. */
+void lw_vm_run_chores(lw_vm *vm);
 
 /* lw_find, but records no failure. */
 lw_proc *lw_vm_search(lw_vm *vm, const char *name, lw_match *match);

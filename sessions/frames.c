@@ -1,6 +1,7 @@
 #include "sessions/frames.h"
 
-#include <stdlib.h>
+#include "platform/memory.h"
+
 #include <string.h>
 
 /* Small requests share a spill of this size. */
@@ -21,7 +22,7 @@ static void reset_scratch(lw_frame *frame)
     while (frame->spills) {
         struct lw_spill *spill = frame->spills;
         frame->spills = spill->older;
-        free(spill);
+        lw_free(spill);
     }
     frame->scratch_next = frame->scratch;
     frame->scratch_left = sizeof frame->scratch;
@@ -29,7 +30,7 @@ static void reset_scratch(lw_frame *frame)
 
 static lw_frame *create_frame(struct lw_seat *seat)
 {
-    lw_frame *frame = aligned_alloc(alignof(lw_frame), sizeof *frame);
+    lw_frame *frame = lw_allocate_aligned(sizeof *frame, alignof(lw_frame));
     if (!frame)
         return NULL;
     memset(frame, 0, offsetof(lw_frame, scratch));
@@ -43,21 +44,34 @@ lw_status lw_frames_open(struct lw_seat *seat)
     lw_frame *base = create_frame(seat);
     if (!base)
         return LW_NO_MEMORY;
+    base->suspension.previous = base->suspension.next = &base->suspension;
     lw_top = base;
     return LW_OK;
 }
 
-void lw_frames_close(void)
+void lw_frames_free(lw_frame *frame)
 {
-    lw_frame *frame = lw_top;
-    lw_top = &no_stack;
     while (frame) {
         lw_frame *inner = frame->inner;
         if (frame->tenant)
             frame->tenant->evict(frame);
-        free(frame);
+        lw_free(frame);
         frame = inner;
     }
+}
+
+void lw_frames_close(void)
+{
+    lw_frames_free(lw_top);
+    lw_top = &no_stack;
+}
+
+void lw_frame_link(lw_frame *outer, lw_frame *inner)
+{
+    outer->inner = inner;
+    inner->outer = outer;
+    inner->depth = outer->depth + 1;
+    inner->outermost = outer->outermost ? outer->outermost : inner;
 }
 
 lw_status lw_frames_grow(void)
@@ -68,15 +82,13 @@ lw_status lw_frames_grow(void)
     lw_frame *frame = create_frame(top->seat);
     if (!frame)
         return LW_NO_MEMORY;
-    frame->outer = top;
-    frame->depth = top->depth + 1;
-    top->inner = frame;
+    lw_frame_link(top, frame);
     return LW_OK;
 }
 
 static void *add_spill(lw_frame *frame, size_t size)
 {
-    struct lw_spill *spill = malloc(sizeof *spill + size);
+    struct lw_spill *spill = lw_allocate(sizeof *spill + size);
     if (!spill)
         return NULL;
     spill->older = frame->spills;

@@ -6,35 +6,54 @@
 #ifndef LW_SESSIONS_FRAMES_H
 #define LW_SESSIONS_FRAMES_H
 
-#include "sessions/compiler.h"
+#include "platform/compiler.h"
 
-#include <laneway/status.h>
+#include <laneway/fibre.h>
 
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-enum { LW_FRAME_LOCALS = 256, LW_FRAME_SCRATCH = 2048 };
+enum { LW_FRAME_LOCALS = 320, LW_FRAME_SCRATCH = 2048 };
 
 typedef struct lw_frame lw_frame;
 
 /* The layer above, which keeps its own part of a call in a frame's `locals`. */
 typedef struct lw_tenant {
-    void (*tidy)(lw_frame *frame);  /* the call is over: make the locals ready for the next */
-    void (*evict)(lw_frame *frame); /* the thread is over: free what tidy keeps */
+    void (*tidy)(lw_frame *frame);    /* the call is over: make the locals ready for the next */
+    void (*suspend)(lw_frame *frame); /* the call is being set aside */
+    void (*evict)(lw_frame *frame);   /* the thread is over: free what tidy keeps */
 } lw_tenant;
+
+/* A call that is being watched. */
+typedef struct lw_watch {
+    struct lw_account *account; /* NULL if it is not */
+    struct lw_account *outer_holder;
+    uint64_t counted_from; /* 0 if it is not being counted */
+} lw_watch;
+
+/* In the outermost of a run of frames that is set aside, and in the base. */
+struct lw_suspension {
+    lw_frame *innermost; /* NULL in the base, and in a frame that is not set aside */
+    lw_suspension *previous;
+    lw_suspension *next;
+};
 
 struct lw_frame {
     lw_frame *outer;
-    lw_frame *inner;            /* NULL until the thread has been that deep */
-    const struct lw_gate *gate; /* what the call entered; NULL once it has left that */
-    struct lw_seat *seat;       /* this thread's place at the lane */
-    void *cookie;               /* for leaving the gate's session */
-    size_t depth;               /* 0 for the base, which is no call */
-    const lw_tenant *tenant;    /* NULL while the locals have never needed tidying */
-    bool untidy;                /* the locals or the scratch need tidying after this call */
+    lw_frame *inner;         /* NULL until the thread has been that deep */
+    struct lw_gate *gate;    /* what the call entered; NULL once it has left that */
+    struct lw_seat *seat;    /* this thread's place at the lane */
+    void *cookie;            /* for leaving the gate's session */
+    size_t depth;            /* 0 for the base, which is no call */
+    const lw_tenant *tenant; /* NULL while the locals have never needed tidying */
+    bool untidy;             /* the locals or the scratch need tidying after this call */
     alignas(LW_CACHE_LINE) unsigned char locals[LW_FRAME_LOCALS]; /* zero at first */
-    struct lw_spill *spills;                                      /* scratch that did not fit */
+    lw_frame *outermost; /* the frame at depth 1; NULL in the base */
+    lw_watch watch;
+    lw_suspension suspension;
+    struct lw_spill *spills; /* scratch that did not fit */
     unsigned char *scratch_next;
     size_t scratch_left;
     alignas(max_align_t) unsigned char scratch[LW_FRAME_SCRATCH];
@@ -55,13 +74,33 @@ void *lw_frame_scratch(lw_frame *frame, size_t size);
 
 void lw_frame_tidy(lw_frame *frame);
 
+void lw_frame_link(lw_frame *outer, lw_frame *inner);
+
+/* Frees a frame that is not in use, and all inside it. Takes NULL. */
+void lw_frames_free(lw_frame *frame);
+
+/* Takes the frames that are deeper than `depth` off the stack, and puts them back. */
+lw_suspension *lw_frames_suspend(size_t depth);
+lw_status lw_frames_resume(lw_suspension *suspension);
+
+/* Puts back any of this thread's suspensions, at whatever depth; false if there is none. */
+bool lw_frames_resume_any(void);
+
+/* From lw_top on, gives each of this thread's frames, suspended ones last; then NULL. */
+lw_frame *lw_frame_after(const lw_frame *frame);
+
+LW_INLINE lw_frame *lw_suspended_frame(lw_suspension *suspension)
+{
+    return (lw_frame *)(void *)((char *)suspension - offsetof(lw_frame, suspension));
+}
+
 LW_INLINE void lw_frame_soil(lw_frame *frame, const lw_tenant *tenant)
 {
     frame->tenant = tenant;
     frame->untidy = true;
 }
 
-LW_INLINE void lw_frame_push(lw_frame *frame, const struct lw_gate *gate)
+LW_INLINE void lw_frame_push(lw_frame *frame, struct lw_gate *gate)
 {
     frame->gate = gate;
     lw_top = frame;

@@ -26,6 +26,7 @@ typedef struct lw_gate_options {
      * `capabilities` is always 2, which lets an RXPA plugin's hook serve here. */
     int (*enter)(void *session, uint32_t capabilities, void **cookie);
     void (*leave)(void *cookie);
+    const char *name; /* for statistics and errors; copied; may be NULL */
 } lw_gate_options;
 
 LW_BEGIN_DECLS
@@ -38,11 +39,20 @@ LW_API void lw_gate_destroy(lw_gate *gate);
 
 /* Takes the lane if the gate is legacy, then enters its session if it has one. On failure nothing
  * is held. Threads may share a gate as far as its session allows. [any thread] [may wait] */
-LW_API lw_status lw_gate_enter(const lw_gate *gate);
+LW_API lw_status lw_gate_enter(lw_gate *gate);
 
 /* Undoes this thread's latest lw_gate_enter; LW_MISUSE, and no change, if that was not of `gate`.
  * Leaving the outermost gate runs the finalisers that were put off. [any thread] [may wait] */
-LW_API lw_status lw_gate_leave(const lw_gate *gate);
+LW_API lw_status lw_gate_leave(lw_gate *gate);
+
+/* Holds the lane across several calls, which then wait for nobody. A hold nests as a gate does.
+ * [any thread] [may wait] */
+LW_API lw_status lw_lane_hold(void);
+LW_API lw_status lw_lane_release(void);
+
+/* In words, a status that this thread has just had from a gate or a hold. For LW_TIMED_OUT they
+ * name the holder, and last until the thread's next wait. [any thread] */
+LW_API const char *lw_gate_error(lw_status status);
 
 LW_END_DECLS
 

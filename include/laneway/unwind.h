@@ -1,4 +1,5 @@
-/* For hosts whose errors jump out of calls: longjmp, pcall or exceptions.
+/* For hosts whose errors jump out of calls: longjmp or pcall. A C++ exception that passes through
+ * lw_call needs none of this.
  *
  *     lw_mark mark = lw_unwind_mark();
  *     if (setjmp(handler) == 0)

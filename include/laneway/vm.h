@@ -7,10 +7,17 @@
 #include <stddef.h>
 
 typedef struct lw_vm lw_vm;
+struct lw_proc;
 
 typedef struct lw_vm_options {
     size_t size;
     void *data; /* the host's own, for lw_vm_data */
+    /* For objects whose methods are not known in advance; may be NULL. Asked when a plugin calls a
+     * method that the VM does not have, with the parts of the descriptor. It gives a method of any
+     * name with that signature, perhaps fresh from lw_define_method, or NULL. It must return
+     * normally. The answer may be remembered, or asked for again. */
+    struct lw_proc *(*find_method)(lw_vm *vm, const char *class_name, const char *member,
+                                   const char *returns, const char *arguments);
 } lw_vm_options;
 
 LW_BEGIN_DECLS
@@ -28,6 +35,9 @@ LW_API void *lw_vm_data(const lw_vm *vm);
 /* The last failure, in words; "" before the first. It lasts until the next failure, and may quote
  * a plugin's or a user's bytes as they are. [VM's thread] */
 LW_API const char *lw_vm_error(const lw_vm *vm);
+
+/* That failure's status, for a host that words errors itself. [VM's thread] */
+LW_API lw_status lw_vm_status(const lw_vm *vm);
 
 /* The signal's code if the last failure was LW_SIGNAL, else 0. [VM's thread] */
 LW_API int lw_vm_signal(const lw_vm *vm);

@@ -155,32 +155,6 @@ static void ignore_reset(void)
 {
 }
 
-const lw_padded_helpers lw_rxpa_helpers = {
-    .table.addfunc = lw_rxpa_add_procedure,
-    .table.addclass = ignore_type,
-    .table.addinterface = ignore_type,
-    .table.addimplements = ignore_implements,
-    .table.addmember = ignore_member,
-    .table.getstring = get_string,
-    .table.setstring = set_string,
-    .table.setint = set_int,
-    .table.getint = get_int,
-    .table.setfloat = set_float,
-    .table.getfloat = get_float,
-    .table.setnativepayload = set_payload,
-    .table.getnativepayload = get_payload,
-    .table.getnumattrs = get_count,
-    .table.setnumattrs = set_count,
-    .table.getattr = get_child,
-    .table.insertattr = insert_child,
-    .table.removeattr = remove_child,
-    .table.swapattrs = swap_children,
-    .table.setsayexit = ignore_say_exit,
-    .table.resetsayexit = ignore_reset,
-    .table.isinitialized = is_initialized,
-    .table.callmethod = lw_rxpa_call_method,
-};
-
 static int view_string(void *value, const char **text, size_t *length)
 {
     if (!value || !text || !length)
@@ -196,9 +170,32 @@ static int set_counted_string(void *value, const char *text, size_t length)
     return valid && lw_set_string_n(value, text, length) == LW_OK ? 0 : -1;
 }
 
-const rxpa_host_services_v1 lw_rxpa_services = {
-    .struct_size = sizeof lw_rxpa_services,
-    .abi_version = 1,
-    .string_view = view_string,
-    .string_set = set_counted_string,
+const lw_tables lw_rxpa_own_tables = {
+    .helpers.addfunc = lw_rxpa_add_procedure,
+    .helpers.addclass = ignore_type,
+    .helpers.addinterface = ignore_type,
+    .helpers.addimplements = ignore_implements,
+    .helpers.addmember = ignore_member,
+    .helpers.getstring = get_string,
+    .helpers.setstring = set_string,
+    .helpers.setint = set_int,
+    .helpers.getint = get_int,
+    .helpers.setfloat = set_float,
+    .helpers.getfloat = get_float,
+    .helpers.setnativepayload = set_payload,
+    .helpers.getnativepayload = get_payload,
+    .helpers.getnumattrs = get_count,
+    .helpers.setnumattrs = set_count,
+    .helpers.getattr = get_child,
+    .helpers.insertattr = insert_child,
+    .helpers.removeattr = remove_child,
+    .helpers.swapattrs = swap_children,
+    .helpers.setsayexit = ignore_say_exit,
+    .helpers.resetsayexit = ignore_reset,
+    .helpers.isinitialized = is_initialized,
+    .helpers.callmethod = lw_rxpa_call_method,
+    .services.struct_size = sizeof(rxpa_host_services_v1),
+    .services.abi_version = 1,
+    .services.string_view = view_string,
+    .services.string_set = set_counted_string,
 };

@@ -1,6 +1,7 @@
 /* `callmethod`: a plugin calls back into its VM. */
 #include "runtime/rxpa/helpers.h"
 
+#include "platform/memory.h"
 #include "runtime/call.h"
 #include "runtime/signature.h"
 #include "runtime/text.h"
@@ -8,7 +9,6 @@
 
 #include <laneway/signals.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 #define DESCRIPTOR_TAG "rxsig1|"
@@ -34,6 +34,12 @@ static int pass_on(const lw_vm *vm, lw_value *signal)
     return refuse(signal, code, lw_failure_words(failure));
 }
 
+static bool fits(const lw_proc *proc, const lw_vm *vm, const lw_signature *wanted)
+{
+    const lw_signature *offered = proc && proc->vm == vm ? proc->entry->info.signature : NULL;
+    return offered && lw_signatures_agree(wanted, offered);
+}
+
 /* `name` is "class.member|returns|arguments", and is cut up. */
 static lw_status match_method(lw_vm *vm, char *name, size_t class_length, lw_proc **method)
 {
@@ -47,9 +53,12 @@ static lw_status match_method(lw_vm *vm, char *name, size_t class_length, lw_pro
     if (status != LW_OK)
         return status;
     lw_proc *proc = lw_vm_search(vm, name, &(lw_match){0});
-    const lw_signature *offered = proc ? proc->entry->info.signature : NULL;
-    *method = offered && lw_signatures_agree(wanted, offered) ? proc : NULL;
-    free(wanted);
+    if (!fits(proc, vm, wanted) && vm->options.find_method) {
+        name[class_length] = '\0';
+        proc = vm->options.find_method(vm, name, name + class_length + 1, returns, arguments);
+    }
+    *method = fits(proc, vm, wanted) ? proc : NULL;
+    lw_free(wanted);
     return LW_OK;
 }
 
@@ -61,7 +70,7 @@ static lw_status resolve(lw_vm *vm, const char *class_name, const char *descript
         return LW_BAD_SIGNATURE;
     char *name = lw_format("%s.%s", class_name, descriptor + strlen(DESCRIPTOR_TAG));
     lw_status status = name ? match_method(vm, name, strlen(class_name), method) : LW_NO_MEMORY;
-    free(name);
+    lw_free(name);
     return status;
 }
 
@@ -83,7 +92,7 @@ static LW_COLD int refuse_descriptor(lw_vm *vm, lw_status status, const char *cl
 {
     int code = status == LW_OK ? LW_SIGNAL_FUNCTION_NOT_FOUND : LW_SIGNAL_INVALID_ARGUMENTS;
     if (status == LW_OK)
-        lw_fail(&vm->failure, LW_INVALID, "the receiver's class \"%s\" has no method %s",
+        lw_fail(&vm->failure, LW_NOT_FOUND, "the receiver's class \"%s\" has no method %s",
                 class_name, descriptor);
     else if (status == LW_BAD_SIGNATURE)
         lw_fail(&vm->failure, status, "the method descriptor \"%s\" is invalid", descriptor);

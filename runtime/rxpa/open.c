@@ -1,8 +1,9 @@
 #include "runtime/rxpa/open.h"
 
-#include "runtime/rxpa/helpers.h"
+#include "platform/memory.h"
+#include "runtime/rxpa/table.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #define INITIALIZER "_initfuncs"
 #define QUERY_V1 "_rxpa_query_v1"
@@ -56,11 +57,11 @@ bool lw_rxpa_exports_manifest(const lw_elf *file)
 __attribute__((no_sanitize("address", "thread"))) static size_t
 measure_copy(const volatile uintptr_t *words, size_t count)
 {
+    const uintptr_t *ours = lw_rxpa_tables()->slots;
     size_t longest = 0;
     for (size_t start = 0; start < count && longest < OLDEST_USABLE_TABLE; start++) {
         size_t run = 0;
-        while (run < OLDEST_USABLE_TABLE && start + run < count &&
-               words[start + run] == lw_rxpa_helpers.slots[run])
+        while (run < OLDEST_USABLE_TABLE && start + run < count && words[start + run] == ours[run])
             run++;
         if (run > longest)
             longest = run;
@@ -91,9 +92,12 @@ static bool add_entry(registrar *into, const lw_registration *registration)
     lw_image *image = into->image;
     if (image->info.proc_count == into->capacity) {
         size_t capacity = 2 * into->capacity + 16;
-        lw_entry **entries = realloc(image->entries, capacity * sizeof *entries);
+        lw_entry **entries = lw_allocate(capacity * sizeof *entries);
         if (!entries)
             return false;
+        if (image->entries)
+            memcpy(entries, image->entries, into->capacity * sizeof *entries);
+        lw_free(image->entries);
         image->entries = entries;
         into->capacity = capacity;
     }
@@ -113,19 +117,27 @@ void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *
     /* Of a name that is registered twice, the first stands. */
     if (!into || !name || lw_names_contain(&into->image->names, name))
         return;
-    lw_registration registration = {into->image->info.path, name, returns, arguments,
-                                    .function = function};
+    lw_registration registration = {into->image->info.path,
+                                    name,
+                                    returns,
+                                    arguments,
+                                    function,
+                                    .takes_foreign_values = lw_rxpa_tables()->foreign};
     if (!add_entry(into, &registration))
         into->out_of_memory = true;
+}
+
+static void restore_registrar(registrar *const *outer)
+{
+    current_registrar = *outer;
 }
 
 static bool run_initializer(lw_image *image, void (*initializer)(const rxpa_helpers *))
 {
     registrar into = {.image = image};
-    registrar *outer = current_registrar;
+    LW_CLEANUP(restore_registrar) registrar *outer = current_registrar;
     current_registrar = &into;
-    initializer(&lw_rxpa_helpers.table);
-    current_registrar = outer;
+    initializer(&lw_rxpa_tables()->helpers);
     return !into.out_of_memory;
 }
 
@@ -133,7 +145,7 @@ static void *create_session(const void *context)
 {
     const rxpa_plugin_manifest_v2 *manifest = context;
     return manifest->session_create_with_host
-               ? manifest->session_create_with_host(&lw_rxpa_services)
+               ? manifest->session_create_with_host(&lw_rxpa_tables()->services)
                : manifest->session_create();
 }
 
@@ -158,10 +170,8 @@ lw_status lw_rxpa_open(lw_image *image, const lw_elf *file, lw_failure *failure)
     image->info.id = image->manifest.id;
     image->info.manifest_version = image->manifest.version;
     const rxpa_plugin_manifest_v2 *hooks = &image->manifest.v2;
-    image->factory.create = hooks->session_create ? create_session : NULL;
-    image->factory.context = hooks;
-    image->factory.destroy = hooks->session_destroy;
-    image->factory.enter = hooks->session_enter;
-    image->factory.leave = hooks->session_leave;
+    if (hooks->session_create)
+        image->factory.hooks = (lw_session_hooks){create_session, hooks, hooks->session_destroy,
+                                                  hooks->session_enter, hooks->session_leave};
     return LW_OK;
 }

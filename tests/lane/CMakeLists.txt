@@ -1,0 +1,2 @@
+laneway_add_tests(lane_tests SOURCES barrier.c crowd.c exclusion.c starvation.c
+                  LIBRARIES test_fixture)

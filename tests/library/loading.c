@@ -245,5 +245,5 @@ TEST(a_plugin_that_loads_itself_while_it_is_opened_is_refused)
 {
     new_mock("a", MOCK_UNMARKED)->observe = load_self;
     load(main_vm(), "a.rxplugin");
-    assert_journal("a.map LW_BUSY a.init LW_BUSY");
+    assert_journal("a.map LW_DEADLOCK a.init LW_DEADLOCK");
 }

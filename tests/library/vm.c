@@ -13,7 +13,7 @@ TEST(options_carry_the_hosts_data_with_either_size)
     size_t sizes[] = {0, sizeof(lw_vm_options)};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         lw_vm *vm;
-        assert_ok(lw_vm_create(&(lw_vm_options){sizes[i], sizes}, &vm));
+        assert_ok(lw_vm_create(&(lw_vm_options){.size = sizes[i], .data = sizes}, &vm));
         assert_ptr_equal(lw_vm_data(vm), sizes);
         lw_vm_destroy(vm);
     }

@@ -6,6 +6,6 @@ declared=$(sed -nE 's/^LW_API [^(]*\b(lw_\w+)\(.*/\1/p' "$1"/laneway/*.h | sort)
 exported=$(nm --dynamic --defined-only "$2" | awk '{ print $3 }' | sort)
 diff <(echo "$declared") <(echo "$exported")
 
-# A static library cannot hide its names, so they must all have the prefix.
+# A static library cannot hide its names, so they must all have the prefix, but for the unwinder's.
 nm --extern-only --defined-only "$3" |
-    awk 'NF == 3 && $3 !~ /^lw/ { print "no prefix: " $3; found = 1 } END { exit found }'
+    awk 'NF == 3 && $3 !~ /^(lw|DW\.ref\.)/ { print "no prefix: " $3; found = 1 } END { exit found }'

@@ -1,6 +1,6 @@
-/* What the call path asks of the compiler. */
-#ifndef LW_SESSIONS_COMPILER_H
-#define LW_SESSIONS_COMPILER_H
+/* What the library asks of the compiler. */
+#ifndef LW_PLATFORM_COMPILER_H
+#define LW_PLATFORM_COMPILER_H
 
 #include <limits.h> /* for __GLIBC__ */
 
@@ -15,6 +15,18 @@
 #define LW_COLD __attribute__((cold, noinline))
 #define LW_HOT __attribute__((hot, aligned(LW_CACHE_LINE)))
 #define LW_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Calls `function` with the variable's address when its scope ends, even by an exception. */
+#define LW_CLEANUP(function) __attribute__((cleanup(function), unused))
+
+/* Whether a struct of the host's is as long as its first version. */
+#define LW_IS_WHOLE(given) (!(given)->size || (given)->size >= sizeof *(given))
+
+/* Puts `node` at the head of a list that any thread may add to. It never blocks. */
+#define LW_PUSH(head, node, next)                                                                  \
+    for ((node)->next = atomic_load(head);                                                         \
+         !atomic_compare_exchange_weak(head, &(node)->next, node);)                                \
+    continue
 
 /* Lets other files reach a variable without going through the global offset table. */
 #define LW_HIDDEN __attribute__((visibility("hidden")))

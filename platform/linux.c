@@ -1,4 +1,4 @@
-#include "adapters/system.h"
+#include "platform/system.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -17,11 +17,21 @@ static const lw_nanoseconds SECOND = 1000 * LW_MILLISECOND;
 
 static atomic_bool membarrier_works;
 
-lw_nanoseconds lw_now(void)
+static lw_nanoseconds read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (lw_nanoseconds)now.tv_sec * SECOND + (lw_nanoseconds)now.tv_nsec;
+}
+
+lw_nanoseconds lw_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+lw_nanoseconds lw_now_roughly(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
 }
 
 pid_t lw_thread_id(void)
@@ -99,6 +109,9 @@ static bool displace(pid_t thread)
 
 bool lw_barrier_force(pid_t thread)
 {
-    return (lw_barrier_available() && try_membarrier(MEMBARRIER_PRIVATE_EXPEDITED)) ||
-           displace(thread);
+    int saved = errno;
+    bool forced = (lw_barrier_available() && try_membarrier(MEMBARRIER_PRIVATE_EXPEDITED)) ||
+                  displace(thread);
+    errno = saved;
+    return forced;
 }

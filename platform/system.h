@@ -1,6 +1,6 @@
 /* All that the lane needs from the operating system and the processor. linux.c supplies it. */
-#ifndef LW_ADAPTERS_SYSTEM_H
-#define LW_ADAPTERS_SYSTEM_H
+#ifndef LW_PLATFORM_SYSTEM_H
+#define LW_PLATFORM_SYSTEM_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -14,6 +14,10 @@ typedef uint64_t lw_nanoseconds;
 #define LW_FOREVER UINT64_MAX
 
 lw_nanoseconds lw_now(void);
+
+/* Cheaper than lw_now, and up to a few milliseconds behind it. */
+lw_nanoseconds lw_now_roughly(void);
+
 pid_t lw_thread_id(void);
 
 /* Sleeps while `*word` is `expected`, for at most `limit`. It may return early, and is not a
@@ -32,6 +36,11 @@ bool lw_barrier_available(void);
 
 /* Makes `thread` pass a full memory barrier, wherever it is. False if the system refuses. */
 bool lw_barrier_force(pid_t thread);
+
+static inline lw_nanoseconds lw_least(lw_nanoseconds one, lw_nanoseconds other)
+{
+    return one < other ? one : other;
+}
 
 /* One step of a busy wait. */
 static inline void lw_relax(void)

@@ -1,0 +1,16 @@
+/* All of the library's memory, from the host's allocator or else from libc's. */
+#ifndef LW_PLATFORM_MEMORY_H
+#define LW_PLATFORM_MEMORY_H
+
+#include <stddef.h>
+
+/* Each gives NULL if there is no memory. */
+void *lw_allocate(size_t size) __attribute__((malloc));
+void *lw_allocate_aligned(size_t size, size_t alignment) __attribute__((malloc));
+void *lw_allocate_zeroed(size_t count, size_t size) __attribute__((malloc));
+char *lw_copy_text(const char *text) __attribute__((malloc));
+
+/* Takes NULL. */
+void lw_free(const void *memory);
+
+#endif

@@ -1,0 +1,64 @@
+#include "runtime/factory.h"
+
+#include "platform/memory.h"
+
+typedef struct lw_made_session {
+    lw_session session;
+    lw_factory *factory;
+    struct lw_made_session *next_leftover;
+} lw_made_session;
+
+static void destroy(lw_made_session *made)
+{
+    void *state = made->session.state;
+    lw_factory *factory = made->factory;
+    lw_free(made);
+    factory->hooks.destroy(state);
+}
+
+void lw_factory_sweep(lw_factory *factory)
+{
+    while (factory->leftovers) {
+        lw_made_session *next = atomic_exchange(&factory->leftovers, NULL);
+        for (lw_made_session *made; (made = next);) {
+            next = made->next_leftover;
+            destroy(made);
+        }
+    }
+}
+
+static void end(lw_session *session)
+{
+    lw_made_session *made = (lw_made_session *)session;
+    lw_factory *factory = made->factory;
+    if (lw_turnstile_enter(&factory->turnstile) != LW_OK) {
+        LW_PUSH(&factory->leftovers, made, next_leftover);
+        return;
+    }
+    LW_CLEANUP(lw_turnstile_leave) lw_turnstile *entered = &factory->turnstile;
+    destroy(made);
+    lw_factory_sweep(factory);
+}
+
+lw_status lw_factory_make(lw_factory *factory, lw_session **session)
+{
+    const lw_session_hooks *hooks = &factory->hooks;
+    *session = NULL;
+    if (!hooks->create)
+        return LW_OK;
+    lw_status status = lw_turnstile_enter(&factory->turnstile);
+    if (status != LW_OK)
+        return status;
+    LW_CLEANUP(lw_turnstile_leave) lw_turnstile *entered = &factory->turnstile;
+
+    void *state = hooks->create(hooks->context);
+    lw_made_session *made = state ? lw_allocate(sizeof *made) : NULL;
+    if (made) {
+        *made = (lw_made_session){{state, hooks->enter, hooks->leave, end, 1}, .factory = factory};
+        *session = &made->session;
+    } else if (state) {
+        hooks->destroy(state);
+    }
+    lw_factory_sweep(factory);
+    return made ? LW_OK : state ? LW_NO_MEMORY : LW_NO_SESSION;
+}

@@ -1,0 +1,30 @@
+/* One plugin file's way of making and destroying sessions, which it does one at a time. */
+#ifndef LW_RUNTIME_FACTORY_H
+#define LW_RUNTIME_FACTORY_H
+
+#include "adapters/turnstile.h"
+#include "sessions/session.h"
+
+/* Zero makes no sessions. */
+typedef struct lw_session_hooks {
+    void *(*create)(const void *context);
+    const void *context;
+    void (*destroy)(void *state);
+    int (*enter)(void *state, uint32_t capabilities, void **cookie);
+    void (*leave)(void *cookie);
+} lw_session_hooks;
+
+typedef struct lw_factory {
+    lw_session_hooks hooks;
+    lw_turnstile turnstile;
+    /* Sessions that ended when the turnstile could not be had. Its next occupant destroys them. */
+    _Atomic(struct lw_made_session *) leftovers;
+} lw_factory;
+
+/* A session with one holder; NULL, with LW_OK, if the factory makes none. */
+lw_status lw_factory_make(lw_factory *factory, lw_session **session);
+
+/* For the turnstile's occupant. */
+void lw_factory_sweep(lw_factory *factory);
+
+#endif

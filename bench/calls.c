@@ -70,6 +70,20 @@ static void time_after_contention(bench_state *state, const void *argument)
     fixture_close(&opened);
 }
 
+static void time_with_deadline(bench_state *state, const void *argument)
+{
+    lw_set_deadline(UINT64_C(1000000000));
+    time_calls(state, argument);
+    lw_set_deadline(0);
+}
+
+static void time_with_statistics(bench_state *state, const void *argument)
+{
+    lw_stats_enable(true);
+    time_calls(state, argument);
+    lw_stats_enable(false);
+}
+
 static TIMED void time_gate(bench_state *state, const void *unused)
 {
     (void)unused;
@@ -133,6 +147,8 @@ static const call_case adds[] = {
 
 static const call_case others[] = {
     {"a legacy gate, entered and left", .run = time_gate},
+    {"legacy, with a deadline set", "bench.add_legacy", 2, .run = time_with_deadline},
+    {"legacy, with statistics on", "bench.add_legacy", 2, .run = time_with_statistics},
     {"with a default filled in", "bench.add_one_reentrant", .argc = 1},
     {"8 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 8},
     {"64 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 64},

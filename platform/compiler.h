@@ -10,7 +10,12 @@
 #define LW_USUALLY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.6)
 #define LW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Unoptimised, inlined functions do not share their stack, and deep nesting would run out of it. */
+#ifdef __OPTIMIZE__
 #define LW_INLINE static inline __attribute__((always_inline))
+#else
+#define LW_INLINE static inline
+#endif
 #define LW_NOINLINE __attribute__((noinline))
 #define LW_COLD __attribute__((cold, noinline))
 #define LW_HOT __attribute__((hot, aligned(LW_CACHE_LINE)))

@@ -19,23 +19,18 @@ static bool claim(lw_vm *vm, lw_frame *frame)
     return true;
 }
 
-static LW_COLD void record_refusal(lw_frame *frame, lw_status status)
+/* Ends a call whose procedure did not run. */
+static LW_COLD lw_status abandon(lw_frame *frame, lw_status status)
 {
     const lw_proc *proc = lw_frame_proc(frame);
     lw_failure *failure = &proc->vm->failure;
     const char *name = proc->entry->info.name;
     if (status == LW_SESSION_REFUSED)
-        lw_fail_signal(failure, name, LW_SIGNAL_FAILURE, "its session refused entry");
+        status = lw_fail_signal(failure, name, LW_SIGNAL_FAILURE, "its session refused entry");
     else if (status != LW_MISUSE) /* the VM's failure is the other thread's to write */
         lw_fail_plainly(failure, status, name);
     lw_frame_pop(frame);
-}
-
-/* Ends a call whose procedure did not run. */
-LW_INLINE lw_status abandon(lw_frame *frame, lw_status status)
-{
-    record_refusal(frame, status);
-    return status == LW_SESSION_REFUSED ? LW_SIGNAL : status;
+    return status;
 }
 
 /* Ends a call that left more than numbers behind it. */
@@ -53,17 +48,17 @@ static LW_NOINLINE lw_status conclude(lw_frame *frame)
 /* For a caller that does not know the adapter when it is compiled, or whose call may be watched. */
 static const lw_adapter ANY_ADAPTER = LW_ON_LANE_IN_SESSION + 1;
 
-/* Pushes the frame, and runs the procedure inside its gate. A failure pops the frame again. */
+/* Pushes the frame, and runs the procedure inside its gate. */
 LW_INLINE lw_status run(lw_adapter adapter, lw_frame *frame, lw_proc *proc, size_t argc,
                         void **argv, void *result, void *signal)
 {
     lw_frame_push(frame, &proc->gate);
     if (LW_DETECT_MISUSE && !claim(proc->vm, frame))
-        return abandon(frame, LW_MISUSE);
+        return LW_MISUSE;
     lw_status status =
         adapter == ANY_ADAPTER ? lw_gate_take_any(frame) : lw_gate_take(frame, adapter);
     if (LW_UNLIKELY(status != LW_OK))
-        return abandon(frame, status);
+        return status;
 
     LW_CLEANUP(lw_unwind_frame) lw_frame *interrupted = frame;
     proc->function((rxinteger)argc, argv, result, signal);
@@ -83,7 +78,7 @@ LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *p
     call->destination = result;
     lw_status status = run(adapter, frame, proc, argc, (void **)argv, &call->result, &call->signal);
     if (LW_UNLIKELY(status != LW_OK))
-        return status;
+        return abandon(frame, status);
 
     result = call->destination;
     if (LW_UNLIKELY(!result || frame->untidy || call->signal.integer ||
@@ -175,6 +170,13 @@ static LW_NOINLINE lw_status call_carefully(lw_proc *proc, size_t argc, lw_value
     return call_through(ANY_ADAPTER, frame, proc, argc, argv, result);
 }
 
+/* Has a way of its own so that lw_call need test only one thing about `argv`. */
+static LW_NOINLINE lw_status call_without_argv(lw_proc *proc, lw_value *result)
+{
+    static lw_value *const none[1];
+    return lw_call(proc, 0, (lw_value **)none, result);
+}
+
 void lw_proc_bind(lw_proc *proc, const lw_entry *entry, lw_vm *vm, lw_session *session)
 {
     *proc = (lw_proc){
@@ -193,7 +195,7 @@ LW_HOT lw_status lw_call(lw_proc *proc, size_t argc, lw_value **argv, lw_value *
     if (LW_UNLIKELY(!proc))
         return LW_INVALID;
     lw_frame *frame = lw_top->inner;
-    if (LW_LIKELY(frame && argc == proc->arity && (LW_LIKELY(argv) || argc == 0))) {
+    if (LW_LIKELY(frame && argc == proc->arity && argv)) {
         lw_adapter adapter = proc->gate.adapter;
         if (LW_USUALLY(adapter == LW_AT_ONCE) && LW_LIKELY(!lw_is_watched(LW_AT_ONCE)))
             return call_through(LW_AT_ONCE, frame, proc, argc, argv, result);
@@ -202,7 +204,8 @@ LW_HOT lw_status lw_call(lw_proc *proc, size_t argc, lw_value **argv, lw_value *
         if (LW_LIKELY(adapter == LW_IN_SESSION) && LW_LIKELY(!lw_is_watched(LW_IN_SESSION)))
             return call_through(LW_IN_SESSION, frame, proc, argc, argv, result);
     }
-    return call_carefully(proc, argc, argv, result);
+    return argv || argc ? call_carefully(proc, argc, argv, result)
+                        : call_without_argv(proc, result);
 }
 
 LW_HOT lw_status lw_call_foreign(lw_proc *proc, size_t argc, void **argv, void *result,
@@ -214,9 +217,10 @@ LW_HOT lw_status lw_call_foreign(lw_proc *proc, size_t argc, void **argv, void *
     lw_frame *frame = lw_top->inner;
     lw_frame_call(frame)->destination = NULL;
     status = run(ANY_ADAPTER, frame, proc, argc, argv, result, signal);
-    if (LW_LIKELY(status == LW_OK))
-        lw_frame_pop(frame);
-    return status;
+    if (LW_UNLIKELY(status != LW_OK))
+        return abandon(frame, status);
+    lw_frame_pop(frame);
+    return LW_OK;
 }
 
 void *lw_scratch(size_t size)

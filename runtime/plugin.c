@@ -27,15 +27,14 @@ static lw_status add_plugin(lw_vm *vm, lw_image *image, const char *path, lw_plu
     size_t count = image->info.proc_count;
     const char *file_name = lw_file_name(path);
     lw_session *session = NULL;
+    lw_status status = lw_factory_make(&image->factory, &session);
+    if (status != LW_OK)
+        return lw_fail(&vm->failure, status, "cannot load %s: %s", path, lw_gate_error(status));
     lw_plugin *plugin =
         lw_allocate(sizeof *plugin + count * sizeof(lw_proc) + strlen(file_name) + 1);
-    lw_status status = plugin ? lw_factory_make(&image->factory, &session) : LW_NO_MEMORY;
-    if (status != LW_OK) {
-        lw_free(plugin);
-        if (status == LW_NO_SESSION)
-            return lw_fail(&vm->failure, status, "cannot load %s: its session factory failed",
-                           path);
-        return lw_fail_plainly(&vm->failure, status, path);
+    if (!plugin) {
+        lw_session_release(session);
+        return lw_fail_plainly(&vm->failure, LW_NO_MEMORY, path);
     }
 
     char *name_copy = (char *)(plugin->procs + count);

@@ -1,7 +1,6 @@
 #include "tests/resources/heap.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,10 +17,7 @@ EXPORTED void *aligned_alloc(size_t alignment, size_t size)
     static void *(*next)(size_t, size_t);
     if (!next)
         next = (void *(*)(size_t, size_t))dlsym(RTLD_NEXT, "aligned_alloc");
-    if (++heap.requests == heap.failing_request) {
-        errno = ENOMEM;
-        return NULL;
-    }
+    heap.requests++;
     void *block = next(alignment, size);
     heap.bytes_in_use += malloc_usable_size(block);
     return block;

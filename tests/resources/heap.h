@@ -1,4 +1,4 @@
-/* The program's allocator, replaced by one that counts and can fail. For one thread. */
+/* The program's allocator, replaced by one that counts. For one thread. */
 #ifndef TESTS_RESOURCES_HEAP_H
 #define TESTS_RESOURCES_HEAP_H
 
@@ -6,7 +6,6 @@
 
 struct heap {
     size_t requests;
-    size_t failing_request; /* the one that gets NULL, counted as `requests` is */
     size_t bytes_in_use;
 };
 

@@ -7,6 +7,12 @@ project(Laneway VERSION ${version} LANGUAGES C
 
 option(LANEWAY_COMMAND "Build the laneway command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(LANEWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(lua_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_TOOLCHAIN_FILE)
+    find_package(Lua 5.4 EXACT QUIET)
+    set(lua_by_default ${LUA_FOUND})
+endif()
+option(LANEWAY_LUA "Build the Lua 5.4 module" ${lua_by_default})
 option(LANEWAY_WERROR "Treat warnings as errors" OFF)
 set(LANEWAY_SANITIZE "" CACHE STRING "Sanitizers for everything built, as for -fsanitize=")
 
@@ -18,6 +24,11 @@ include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Plugin.cmake)
 include(cmake/Library.cmake)
+
+if(LANEWAY_LUA)
+    find_package(Lua 5.4 EXACT REQUIRED)
+    add_subdirectory(bindings/lua)
+endif()
 
 if(LANEWAY_COMMAND)
     enable_language(CXX)

@@ -1,0 +1,215 @@
+#include "bindings/lua/call.h"
+
+#include "bindings/lua/errors.h"
+
+#include <string.h>
+
+/* For one conversion, or for a callback to start and its error to be dealt with. */
+enum { WORKING_STACK = 16 };
+
+enum { FEW_ARGUMENTS = 8 };
+
+static lw_value *borrow(lwl_call *call)
+{
+    lwl_state *state = call->crossing.state;
+    lw_value *value = lwl_pool_lend(&state->pool, state->vm);
+    if (!value)
+        lwl_raise(call->crossing.L, LW_NO_MEMORY, lw_status_text(LW_NO_MEMORY));
+    return value;
+}
+
+/* An omitted argument is left for Laneway to fill in, unless it has to be read back. */
+static lw_value *take_default(lwl_crossing *crossing, const lw_parameter *parameter,
+                              lw_value *value)
+{
+    if (!parameter->exposed)
+        return NULL;
+    lw_value_clear(value);
+    if (parameter->fallback) {
+        lua_pushstring(crossing->L, parameter->fallback);
+        lwl_store(crossing, lua_gettop(crossing->L), parameter->type, value);
+        lua_pop(crossing->L, 1);
+    }
+    return value;
+}
+
+static lw_value *take_argument(lwl_call *call, const lw_parameter *parameter, int index, int given)
+{
+    lwl_crossing *crossing = &call->crossing;
+    crossing->position = index;
+    crossing->name = parameter->name;
+    lw_value *value = borrow(call);
+    int type = index <= given ? lua_type(crossing->L, index) : LUA_TNONE;
+    if (parameter->optional && (type == LUA_TNONE || type == LUA_TNIL))
+        return take_default(crossing, parameter, value);
+    if (type == LUA_TNONE)
+        lwl_refuse(crossing, "value expected");
+    lw_value *own =
+        type == LUA_TUSERDATA ? lwl_object_value(crossing, index, parameter->type) : NULL;
+    if (own)
+        return own;
+    lwl_store(crossing, index, parameter->type, value);
+    return value;
+}
+
+static size_t count_arguments(lwl_crossing *crossing, const lw_signature *signature, size_t given)
+{
+    if (given > signature->maximum) {
+        crossing->position = (int)signature->maximum + 1;
+        crossing->name = "";
+        lwl_refuse(crossing, "no value expected");
+    }
+    size_t named = signature->maximum == SIZE_MAX ? signature->count - 1 : signature->count;
+    return given > named ? given : named;
+}
+
+/* A callback's own error is raised again if the plugin did no more than pass it on. */
+static _Noreturn void raise_failure(const lwl_call *call)
+{
+    lua_State *L = call->crossing.L;
+    const lw_vm *vm = call->crossing.state->vm;
+    if (call->error_code && call->error_code == lw_vm_signal(vm) &&
+        strcmp(lwl_error_text(call), lw_vm_signal_detail(vm)) == 0) {
+        lua_pushvalue(L, call->error);
+        lwl_throw(L);
+    }
+    lwl_push_failure(L, vm, 2);
+    lua_pushvalue(L, call->error);
+    lua_setfield(L, -2, "cause");
+    lwl_throw(L);
+}
+
+/* Writes arrays back, and pushes the other exposed arguments. */
+static void give_back_exposed(lwl_call *call, const lw_signature *signature, int given)
+{
+    lwl_crossing *crossing = &call->crossing;
+    lua_State *L = crossing->L;
+    for (size_t i = 0; i < call->argc; i++) {
+        const lw_parameter *parameter = lwl_parameter(signature, i);
+        if (!parameter->exposed)
+            continue;
+        luaL_checkstack(L, WORKING_STACK, "too many results");
+        int index = (int)i + 1;
+        size_t place = call->first_lent + 1 + i;
+        if (parameter->type.dimensions) {
+            if (index <= given && lua_istable(L, index))
+                lwl_fill(crossing, index, call->argv[i], parameter->type);
+        } else if (call->argv[i] == crossing->state->pool.values[place]) {
+            lwl_push_lent(crossing, place, parameter->type);
+        } else {
+            lua_pushvalue(L, index);
+        }
+    }
+}
+
+/* Puts the result before the `further` results on the stack, and gives how many there then are.
+ * What a .void procedure returns is dropped if it would displace them. */
+static int give_result(lwl_call *call, lw_type type, int further)
+{
+    lwl_crossing *crossing = &call->crossing;
+    const lw_value *result = crossing->state->pool.values[call->first_lent];
+    if (type.kind == LW_KIND_VOID && (further || !lwl_slots(result)))
+        return further;
+    lwl_push_lent(crossing, call->first_lent, type);
+    if (further)
+        lua_insert(crossing->L, -1 - further);
+    return further + 1;
+}
+
+/* Replaces the call, on top of the stack, with the places that it needs there. */
+static lwl_call *begin(lua_State *L)
+{
+    lwl_call *call = lua_touserdata(L, -1);
+    int top = lua_gettop(L);
+    lua_pop(L, 1);
+    call->crossing.guests = top;
+    call->error = top + 1;
+    call->error_text = top + 2;
+    lua_settop(L, call->error_text); /* LUA_MINSTACK covers this and WORKING_STACK */
+    return call;
+}
+
+static int run_call(lua_State *L)
+{
+    lwl_call *call = begin(L);
+    int given = call->crossing.guests - 1;
+    const lw_proc_info *info = lw_describe(call->procedure->proc);
+    const lw_signature *signature = info->signature;
+    if (!signature)
+        lwl_raise(L, LW_BAD_SIGNATURE, info->problem);
+    call->crossing.function = info->name;
+
+    size_t argc = count_arguments(&call->crossing, signature, (size_t)given);
+    if (argc > FEW_ARGUMENTS)
+        call->argv = lua_newuserdatauv(L, argc * sizeof *call->argv, 0);
+    lw_value *result = borrow(call);
+    for (size_t i = 0; i < argc; call->argc = ++i)
+        call->argv[i] = take_argument(call, lwl_parameter(signature, i), (int)i + 1, given);
+    if (lw_call(call->procedure->proc, argc, call->argv, result) != LW_OK)
+        raise_failure(call);
+
+    int top = lua_gettop(L);
+    give_back_exposed(call, signature, given);
+    return give_result(call, signature->result, lua_gettop(L) - top);
+}
+
+/* The procedure's value changes places with one of the pool's, since a finaliser may call it. */
+static int run_return(lua_State *L)
+{
+    lwl_call *call = lua_touserdata(L, -1);
+    lwl_procedure *procedure = call->procedure;
+    lw_value *spare = borrow(call);
+    procedure->state->pool.values[call->first_lent] = procedure->result;
+    procedure->result = spare;
+    return give_result(begin(L), lw_describe(procedure->proc)->signature->result, 0);
+}
+
+/* Arguments that can hold no objects stay as they are, for the next call to use their memory. */
+static void give_back_values(const lwl_call *call, bool failed)
+{
+    lwl_pool *pool = &call->crossing.state->pool;
+    bool clear_all = failed || call->crossing.saw_objects;
+    while (pool->lent > call->first_lent)
+        if (--pool->lent == call->first_lent || clear_all)
+            lw_value_clear(pool->values[pool->lent]);
+}
+
+static int protect(lua_State *L, lwl_procedure *procedure, lua_CFunction run)
+{
+    lwl_state *state = procedure->state;
+    lw_value *few[FEW_ARGUMENTS];
+    lwl_call call = {.outer = state->call,
+                     .procedure = procedure,
+                     .crossing = {.L = L, .state = state},
+                     .first_lent = state->pool.lent,
+                     .argv = few};
+    lua_pushcfunction(L, run);
+    lua_insert(L, 1);
+    lua_pushlightuserdata(L, &call);
+    state->call = &call;
+    int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    state->call = call.outer;
+    give_back_values(&call, status != LUA_OK);
+    return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
+int lwl_call_in_full(lua_State *L, lwl_procedure *procedure)
+{
+    if (!procedure->proc)
+        lwl_raise(L, LW_NOT_FOUND, "the function's plugin has been unloaded");
+    return protect(L, procedure, run_call);
+}
+
+int lwl_return_in_full(lua_State *L, lwl_procedure *procedure)
+{
+    return protect(L, procedure, run_return);
+}
+
+bool lwl_is_an_argument(const lwl_state *state, const lw_value *value)
+{
+    for (const lwl_call *call = state->call; call; call = call->outer)
+        for (size_t i = 0; i < call->argc; i++)
+            if (call->argv[i] == value)
+                return true;
+    return false;
+}

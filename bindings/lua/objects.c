@@ -1,0 +1,101 @@
+#include "bindings/lua/objects.h"
+
+#include "bindings/lua/call.h"
+#include "bindings/lua/errors.h"
+
+#define OBJECT_TYPE "laneway.object"
+
+lwl_object *lwl_new_object(lua_State *L, lwl_state *state, lw_kind kind)
+{
+    lwl_object *object = lua_newuserdatauv(L, sizeof *object, 0);
+    *object = (lwl_object){.state = state, .kind = kind};
+    luaL_setmetatable(L, OBJECT_TYPE);
+    return object;
+}
+
+lwl_object *lwl_to_object(lua_State *L, int index)
+{
+    return luaL_testudata(L, index, OBJECT_TYPE);
+}
+
+static lwl_object *check_object(lua_State *L)
+{
+    lwl_object *object = luaL_checkudata(L, 1, OBJECT_TYPE);
+    if (!object->state->vm)
+        object->value = NULL; /* it went with the VM */
+    return object;
+}
+
+static lwl_object *check_open_object(lua_State *L)
+{
+    lwl_object *object = check_object(L);
+    luaL_argcheck(L, object->value, 1, "the object is closed");
+    return object;
+}
+
+static bool try_to_close(lwl_object *object)
+{
+    if (object->value && lwl_is_an_argument(object->state, object->value))
+        return false;
+    lw_value_destroy(object->value);
+    object->value = NULL;
+    return true;
+}
+
+static int close_object(lua_State *L)
+{
+    if (!try_to_close(check_object(L)))
+        lwl_raise(L, LW_BUSY, "the object cannot be closed while a procedure is using it");
+    return 0;
+}
+
+/* One that another finaliser revived may be in use, and then waits for a later collection. */
+static int collect_object(lua_State *L)
+{
+    if (!try_to_close(check_object(L)))
+        luaL_setmetatable(L, OBJECT_TYPE);
+    return 0;
+}
+
+static int object_to_string(lua_State *L)
+{
+    const lwl_object *object = check_object(L);
+    const lw_payload_hooks *hooks = NULL;
+    lw_get_payload(object->value, NULL, &hooks);
+    const char *type = hooks && hooks->type_name ? hooks->type_name : lw_get_class(object->value);
+    if (!object->value)
+        type = "closed";
+    lua_pushfstring(L, OBJECT_TYPE " (%s): %p", *type ? type : "plain", (const void *)object);
+    return 1;
+}
+
+/* It reads a copy, which no finaliser can close or change meanwhile. */
+static int read_object(lua_State *L)
+{
+    const lwl_object *object = check_open_object(L);
+    lua_settop(L, 1);
+    if (lwl_slots(object->value) & LWL_OPAQUE)
+        return 1;
+    lua_pushnil(L);
+    lwl_crossing crossing = {.L = L, .state = object->state, .guests = 2};
+    lwl_object *copy = lwl_new_object(L, object->state, object->kind);
+    copy->value = lwl_copy(&crossing, object->value);
+    lwl_push(&crossing, copy->value, (lw_type){.kind = LW_KIND_VOID});
+    try_to_close(copy);
+    return 1;
+}
+
+void lwl_register_objects(lua_State *L)
+{
+    static const luaL_Reg methods[] = {
+        {"close", close_object}, {"read", read_object}, {NULL, NULL}};
+    static const luaL_Reg metamethods[] = {{"__gc", collect_object},
+                                           {"__close", close_object},
+                                           {"__tostring", object_to_string},
+                                           {NULL, NULL}};
+    luaL_newmetatable(L, OBJECT_TYPE);
+    luaL_setfuncs(L, metamethods, 0);
+    luaL_newlib(L, methods);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+}

@@ -1,0 +1,270 @@
+/* Lua's values into Laneway's, by declared type. Tables are read raw. */
+#include "bindings/lua/convert.h"
+
+#include "bindings/lua/errors.h"
+#include "bindings/lua/objects.h"
+
+/* A table that is being stored, and those that it is inside. */
+typedef struct path {
+    const struct path *outer;
+    const void *table;
+    lua_Integer key;
+    unsigned depth;
+} path;
+
+/* Errors show this many subscripts. */
+enum { SHOWN_DEPTH = 8 };
+
+/* The stack that one level of tables needs, with room to word an error. */
+enum { STACK_FOR_A_LEVEL = 10 };
+
+const lw_payload_hooks lwl_guest_hooks = {.type_name = LWL_GUEST_CLASS};
+
+static void add_subscripts(luaL_Buffer *buffer, const path *at)
+{
+    if (!at)
+        return;
+    add_subscripts(buffer, at->outer);
+    if (at->depth <= SHOWN_DEPTH) {
+        lua_pushfstring(buffer->L, "[%I]", at->key);
+        luaL_addvalue(buffer);
+    } else if (at->depth == SHOWN_DEPTH + 1) {
+        luaL_addstring(buffer, "...");
+    }
+}
+
+static _Noreturn void refuse_at(const lwl_crossing *crossing, const path *at, const char *why)
+{
+    lua_State *L = crossing->L;
+    luaL_where(L, 2);
+    lua_pushfstring(
+        L, crossing->is_result ? "bad result #%d from '%s' (" : "bad argument #%d to '%s' (",
+        crossing->position, crossing->function);
+    luaL_Buffer subject;
+    luaL_buffinit(L, &subject);
+    luaL_addstring(&subject, crossing->name);
+    add_subscripts(&subject, at);
+    if (luaL_bufflen(&subject) > 0)
+        luaL_addstring(&subject, ": ");
+    luaL_pushresult(&subject);
+    lua_pushfstring(L, "%s)", why);
+    lua_concat(L, 4);
+    lwl_throw(L);
+}
+
+void lwl_refuse(const lwl_crossing *crossing, const char *why)
+{
+    refuse_at(crossing, NULL, why);
+}
+
+void lwl_check(const lwl_crossing *crossing, lw_status status)
+{
+    if (status == LW_OK)
+        return;
+    lwl_push_failure(crossing->L, crossing->state->vm, 2);
+    lwl_throw(crossing->L);
+}
+
+static _Noreturn void refuse_type(const lwl_crossing *crossing, const path *at, int index,
+                                  const char *expected)
+{
+    lua_State *L = crossing->L;
+    const char *actual = luaL_getmetafield(L, index, "__name") == LUA_TSTRING
+                             ? lua_tostring(L, -1)
+                             : luaL_typename(L, index);
+    refuse_at(crossing, at, lua_pushfstring(L, "%s expected, got %s", expected, actual));
+}
+
+static lw_value *object_value(lwl_crossing *crossing, const path *at, int index, lw_type type)
+{
+    const lwl_object *object = lwl_to_object(crossing->L, index);
+    if (!object || (type.kind != LW_KIND_OBJECT && type.kind != object->kind))
+        return NULL;
+    if (!object->value)
+        refuse_at(crossing, at, "the object is closed");
+    return object->value;
+}
+
+lw_value *lwl_object_value(lwl_crossing *crossing, int index, lw_type type)
+{
+    return object_value(crossing, NULL, index, type);
+}
+
+/* Stores a copy of an object, which is the only thing left that can suit the type. */
+static void store_copy(lwl_crossing *crossing, const path *at, int index, lw_type type,
+                       lw_value *value)
+{
+    static const char *const expected[] = {
+        [LW_KIND_INT] = "number",    [LW_KIND_FLOAT] = "number",    [LW_KIND_STRING] = "string",
+        [LW_KIND_BINARY] = "string", [LW_KIND_BOOLEAN] = "boolean", [LW_KIND_DECIMAL] = "number",
+        [LW_KIND_OBJECT] = "object"};
+    const lw_value *original = object_value(crossing, at, index, type);
+    if (!original)
+        refuse_type(crossing, at, index, type.dimensions ? "table" : expected[type.kind]);
+    crossing->saw_objects = true;
+    lwl_check(crossing, lw_value_copy(value, original));
+}
+
+static bool store_int(const lwl_crossing *crossing, const path *at, int index, lw_value *value)
+{
+    int exact = 0;
+    lua_Integer number = lua_tointegerx(crossing->L, index, &exact);
+    if (!exact && lua_isnumber(crossing->L, index))
+        refuse_at(crossing, at, "number has no integer representation");
+    lw_value_clear(value);
+    lw_set_int(value, number);
+    return exact;
+}
+
+static bool store_float(lua_State *L, int index, lw_value *value)
+{
+    int is_number = 0;
+    lw_value_clear(value);
+    lw_set_float(value, lua_tonumberx(L, index, &is_number));
+    return is_number;
+}
+
+static bool store_boolean(lua_State *L, int index, lw_value *value)
+{
+    lw_value_clear(value);
+    lw_set_int(value, lua_toboolean(L, index));
+    return lua_isboolean(L, index);
+}
+
+static bool store_bytes(const lwl_crossing *crossing, int index, lw_kind kind, lw_value *value)
+{
+    size_t length = 0;
+    const char *bytes = lua_tolstring(crossing->L, index, &length);
+    if (!bytes)
+        return false;
+    /* Clearing a value frees a large buffer, which a long string would use again. */
+    if (kind == LW_KIND_BINARY || length < LWL_LONG_TEXT || lwl_slots(value) != LWL_TEXT)
+        lw_value_clear(value);
+    lwl_check(crossing, kind == LW_KIND_BINARY ? lw_set_payload(value, bytes, length, NULL)
+                                               : lw_set_string_n(value, bytes, length));
+    return true;
+}
+
+static void store_guest(lwl_crossing *crossing, int index, lw_value *value)
+{
+    lua_State *L = crossing->L;
+    if (lua_isnil(L, crossing->guests)) {
+        lua_createtable(L, 0, 1);
+        lua_replace(L, crossing->guests);
+    }
+    lua_Integer key = ++crossing->state->last_guest;
+    lua_pushvalue(L, index);
+    lua_rawseti(L, crossing->guests, key);
+    crossing->saw_objects = true;
+    lw_value_clear(value);
+    lwl_check(crossing, lw_set_payload(value, &key, sizeof key, &lwl_guest_hooks));
+    lwl_check(crossing, lw_set_class(value, LWL_GUEST_CLASS));
+}
+
+static void store(lwl_crossing *crossing, const path *at, int index, lw_type type, lw_value *value);
+
+static bool store_array(lwl_crossing *crossing, const path *outer, int index, lw_type type,
+                        lw_value *value)
+{
+    lua_State *L = crossing->L;
+    if (!lua_istable(L, index))
+        return false;
+    path here = {outer, lua_topointer(L, index), 0, outer ? outer->depth + 1 : 1};
+    for (const path *around = outer; around; around = around->outer)
+        if (around->table == here.table)
+            refuse_at(crossing, outer, "the table contains itself");
+    if (here.depth > LW_MAX_VALUE_DEPTH)
+        refuse_at(crossing, outer,
+                  "tables are nested more than " LW_QUOTE(LW_MAX_VALUE_DEPTH) " deep");
+    luaL_checkstack(L, STACK_FOR_A_LEVEL, "tables are nested too deep");
+
+    size_t count = lua_rawlen(L, index);
+    if (lwl_slots(value) != LWL_CHILDREN)
+        lw_value_clear(value);
+    lwl_check(crossing, lw_set_child_count(value, count));
+    int element = lua_gettop(L) + 1;
+    lw_type element_type = lwl_element_type(type);
+    for (size_t i = 0; i < count; i++) {
+        lw_value *child = lw_child(value, i);
+        lwl_check(crossing, child ? LW_OK : LW_NO_MEMORY);
+        lua_rawgeti(L, index, ++here.key);
+        store(crossing, &here, element, element_type, child);
+        lua_pop(L, 1);
+    }
+    return true;
+}
+
+/* Whether the table has no metatable and no keys but those of a sequence, and so no methods. */
+static bool is_plain_array(lua_State *L, int index)
+{
+    int top = lua_gettop(L);
+    lua_Unsigned length = lua_rawlen(L, index);
+    bool plain = !lua_getmetatable(L, index);
+    lua_pushnil(L);
+    while (plain && lua_next(L, index)) {
+        lua_pop(L, 1);
+        plain = lua_isinteger(L, -1) && (lua_Unsigned)lua_tointeger(L, -1) - 1 < length;
+    }
+    lua_settop(L, top);
+    return plain;
+}
+
+/* For .object and classes, where it is the Lua value's own type that chooses the slot. */
+static bool store_anything(lwl_crossing *crossing, const path *at, int index, lw_type type,
+                           lw_value *value)
+{
+    lua_State *L = crossing->L;
+    switch (lua_type(L, index)) {
+    case LUA_TNIL:
+        lw_value_clear(value);
+        return true;
+    case LUA_TBOOLEAN:
+        return store_boolean(L, index, value);
+    case LUA_TNUMBER:
+        return lua_isinteger(L, index) ? store_int(crossing, at, index, value)
+                                       : store_float(L, index, value);
+    case LUA_TSTRING:
+        return store_bytes(crossing, index, LW_KIND_STRING, value);
+    default:
+        if (lua_istable(L, index) && is_plain_array(L, index))
+            return store_array(crossing, at, index, type, value);
+        if (lwl_to_object(L, index))
+            return false;
+        store_guest(crossing, index, value);
+        return true;
+    }
+}
+
+/* False if the Lua value is not of the type. */
+static bool store_plain(lwl_crossing *crossing, const path *at, int index, lw_type type,
+                        lw_value *value)
+{
+    if (type.dimensions)
+        return store_array(crossing, at, index, type, value);
+    switch (type.kind) {
+    case LW_KIND_INT:
+        return store_int(crossing, at, index, value);
+    case LW_KIND_FLOAT:
+        return store_float(crossing->L, index, value);
+    case LW_KIND_BOOLEAN:
+        return store_boolean(crossing->L, index, value);
+    case LW_KIND_DECIMAL:
+        return lua_isnumber(crossing->L, index) && store_bytes(crossing, index, type.kind, value);
+    case LW_KIND_STRING:
+    case LW_KIND_BINARY:
+        return store_bytes(crossing, index, type.kind, value);
+    default:
+        return store_anything(crossing, at, index, type, value);
+    }
+}
+
+static void store(lwl_crossing *crossing, const path *at, int index, lw_type type, lw_value *value)
+{
+    if (!store_plain(crossing, at, index, type, value))
+        store_copy(crossing, at, index, type, value);
+}
+
+void lwl_store(lwl_crossing *crossing, int index, lw_type type, lw_value *value)
+{
+    store(crossing, NULL, index, type, value);
+}

@@ -12,10 +12,11 @@ static const lw_nanoseconds LOOK_AGAIN = 5 * LW_MILLISECOND;
  * while it is held a chain of waits stands still. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-static bool try_to_enter(lw_turnstile *turnstile, lw_seat *seat)
+bool lw_turnstile_try(lw_turnstile *turnstile)
 {
     lw_seat *nobody = NULL;
-    if (!atomic_compare_exchange_strong(&turnstile->occupant, &nobody, seat))
+    if (!lw_top->seat ||
+        !atomic_compare_exchange_strong(&turnstile->occupant, &nobody, lw_top->seat))
         return false;
     atomic_store_explicit(&turnstile->since, lw_now_roughly(), memory_order_relaxed);
     return true;
@@ -46,7 +47,7 @@ static lw_status await(lw_turnstile *turnstile, lw_seat *seat, lw_wait *wait)
     for (bool in_time = true;;) {
         uint32_t exits = turnstile->exits;
         pthread_mutex_lock(&mutex);
-        bool entered = try_to_enter(turnstile, seat);
+        bool entered = lw_turnstile_try(turnstile);
         lw_status status = entered ? LW_OK : in_time ? judge_wait(turnstile, seat) : LW_TIMED_OUT;
         bool over = entered || status != LW_OK;
         seat->awaits = over ? NULL : turnstile;
@@ -61,7 +62,7 @@ lw_status lw_turnstile_enter(lw_turnstile *turnstile)
 {
     lw_status status = lw_thread_start();
     lw_seat *seat = lw_top->seat;
-    if (status != LW_OK || try_to_enter(turnstile, seat))
+    if (status != LW_OK || lw_turnstile_try(turnstile))
         return status;
     lw_wait wait = {0};
     turnstile->waiters++;
@@ -73,11 +74,8 @@ lw_status lw_turnstile_enter(lw_turnstile *turnstile)
     return status;
 }
 
-void lw_turnstile_leave(lw_turnstile *const *entered)
+void lw_turnstile_leave(lw_turnstile *turnstile)
 {
-    lw_turnstile *turnstile = *entered;
-    if (!turnstile)
-        return;
     turnstile->occupant = NULL;
     if (turnstile->waiters > 0) {
         turnstile->exits++;

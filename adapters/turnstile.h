@@ -21,8 +21,10 @@ typedef struct lw_turnstile {
 /* Fails with LW_DEADLOCK, also if this thread is the occupant; or LW_TIMED_OUT, or LW_FORKED. */
 lw_status lw_turnstile_enter(lw_turnstile *turnstile);
 
-/* Takes the address of a pointer, which may be NULL, so that it can be a variable's LW_CLEANUP. */
-void lw_turnstile_leave(lw_turnstile *const *entered);
+/* Never waits. */
+bool lw_turnstile_try(lw_turnstile *turnstile);
+
+void lw_turnstile_leave(lw_turnstile *turnstile);
 
 void lw_turnstiles_recover_from_fork(void);
 

@@ -27,17 +27,30 @@ void lw_factory_sweep(lw_factory *factory)
     }
 }
 
+/* A leaver looks for leftovers after it has left, and whoever adds one tries to enter after that.
+ * So one of them finds it. */
+void lw_factory_leave(lw_factory *const *entered)
+{
+    lw_factory *factory = *entered;
+    for (bool inside = factory != NULL; inside;) {
+        lw_factory_sweep(factory);
+        lw_turnstile_leave(&factory->turnstile);
+        inside = factory->leftovers && lw_turnstile_try(&factory->turnstile);
+    }
+}
+
 static void end(lw_session *session)
 {
     lw_made_session *made = (lw_made_session *)session;
     lw_factory *factory = made->factory;
-    if (lw_turnstile_enter(&factory->turnstile) != LW_OK) {
+    LW_CLEANUP(lw_factory_leave) lw_factory *entered = NULL;
+    if (lw_turnstile_enter(&factory->turnstile) == LW_OK) {
+        entered = factory;
+        destroy(made);
+    } else {
         LW_PUSH(&factory->leftovers, made, next_leftover);
-        return;
+        entered = lw_turnstile_try(&factory->turnstile) ? factory : NULL;
     }
-    LW_CLEANUP(lw_turnstile_leave) lw_turnstile *entered = &factory->turnstile;
-    destroy(made);
-    lw_factory_sweep(factory);
 }
 
 lw_status lw_factory_make(lw_factory *factory, lw_session **session)
@@ -49,7 +62,7 @@ lw_status lw_factory_make(lw_factory *factory, lw_session **session)
     lw_status status = lw_turnstile_enter(&factory->turnstile);
     if (status != LW_OK)
         return status;
-    LW_CLEANUP(lw_turnstile_leave) lw_turnstile *entered = &factory->turnstile;
+    LW_CLEANUP(lw_factory_leave) lw_factory *entered = factory;
 
     void *state = hooks->create(hooks->context);
     lw_made_session *made = state ? lw_allocate(sizeof *made) : NULL;
@@ -59,6 +72,5 @@ lw_status lw_factory_make(lw_factory *factory, lw_session **session)
     } else if (state) {
         hooks->destroy(state);
     }
-    lw_factory_sweep(factory);
     return made ? LW_OK : state ? LW_NO_MEMORY : LW_NO_SESSION;
 }

@@ -17,14 +17,18 @@ typedef struct lw_session_hooks {
 typedef struct lw_factory {
     lw_session_hooks hooks;
     lw_turnstile turnstile;
-    /* Sessions that ended when the turnstile could not be had. Its next occupant destroys them. */
+    /* Sessions that ended when the turnstile could not be had. Its occupant destroys them. */
     _Atomic(struct lw_made_session *) leftovers;
 } lw_factory;
 
 /* A session with one holder; NULL, with LW_OK, if the factory makes none. */
 lw_status lw_factory_make(lw_factory *factory, lw_session **session);
 
-/* For the turnstile's occupant. */
+/* For the turnstile's occupant: destroys the leftovers. */
 void lw_factory_sweep(lw_factory *factory);
+
+/* The same, and then leaves. Takes the address of a pointer, which may be NULL, so that it can be a
+ * variable's LW_CLEANUP. */
+void lw_factory_leave(lw_factory *const *entered);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct request {
 /* What a thread has taken in order to open or close an image. */
 typedef struct change {
     lw_frame *frame;
-    lw_turnstile *turnstile;
+    lw_factory *factory; /* whose turnstile it is in */
 } change;
 
 const char *lw_file_name(const char *path)
@@ -92,13 +92,13 @@ static lw_status begin_change(change *begun, lw_image *image, bool on_lane)
         return status;
     begun->frame = on_lane ? lw_top : NULL;
     status = lw_turnstile_enter(&image->factory.turnstile);
-    begun->turnstile = status == LW_OK ? &image->factory.turnstile : NULL;
+    begun->factory = status == LW_OK ? &image->factory : NULL;
     return status;
 }
 
 static void end_change(const change *begun)
 {
-    lw_turnstile_leave(&begun->turnstile);
+    lw_factory_leave(&begun->factory);
     lw_unwind_frame(&begun->frame);
 }
 

@@ -16,16 +16,29 @@ void lw_vm_post(lw_vm *vm, lw_chore *chore)
         LW_PUSH(&vm->chores, chore, next);
 }
 
-void lw_vm_run_chores(lw_vm *vm)
+/* Chores whose VMs were destroyed when the lane could not be had. */
+static _Atomic(lw_chore *) orphans;
+
+static void run_chores(_Atomic(lw_chore *) *list)
 {
     static lw_gate gate = {.adapter = LW_ON_LANE, .name = "(the host's chores)"};
-    if (!vm->chores || lw_gate_enter(&gate) != LW_OK)
+    if (!*list || lw_gate_enter(&gate) != LW_OK)
         return;
     LW_CLEANUP(lw_unwind_frame) lw_frame *entered = lw_top;
-    /* Only this thread takes chores off the list, so one that it sees there stays until it does. */
-    for (lw_chore *chore = vm->chores; chore; chore = vm->chores)
-        if (atomic_compare_exchange_weak(&vm->chores, &chore, chore->next))
+    /* Chores are taken off only on the lane, so one that is seen there stays until it is taken. */
+    for (lw_chore *chore = *list; chore; chore = *list)
+        if (atomic_compare_exchange_weak(list, &chore, chore->next))
             chore->run(chore);
+}
+
+void lw_vm_finish_chores(lw_vm *vm)
+{
+    run_chores(&vm->chores);
+    lw_chore *next = atomic_exchange(&vm->chores, NULL);
+    for (lw_chore *chore; (chore = next);) {
+        next = chore->next;
+        LW_PUSH(&orphans, chore, next);
+    }
 }
 
 void lw_vm_collect(lw_vm *vm)
@@ -36,7 +49,8 @@ void lw_vm_collect(lw_vm *vm)
         if (atomic_compare_exchange_weak(&vm->released, &root, root->next_released))
             lw_value_destroy(&root->value);
     if (lw_may_finalize_now()) {
-        lw_vm_run_chores(vm);
+        run_chores(&vm->chores);
+        run_chores(&orphans);
         lw_payloads_finalize_orphans();
     }
 }

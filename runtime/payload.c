@@ -118,8 +118,12 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
         return LW_SIZE_LIMIT;
     /* The old payload goes last, since the bytes may be in it. */
     lw_payload *payload = lw_allocate(sizeof *payload + length);
-    if (!payload)
+    if (!payload) {
+        /* A copy hook has no way to pass this on. */
+        if (lw_top->gate == &hook_gate)
+            lw_call_fault(LW_NO_MEMORY);
         return LW_NO_MEMORY;
+    }
     const lw_proc *maker = hooks ? lw_frame_proc(lw_top) : NULL;
     *payload = (lw_payload){.hooks = hooks,
                             .session = lw_session_hold(maker ? maker->gate.session : NULL),

@@ -35,13 +35,13 @@ void lw_vm_destroy(lw_vm *vm)
             return;
         }
     }
-    lw_vm_run_chores(vm);
     do {
         lw_vm_collect(vm);
         /* A finaliser may release other values, which must then leave that list first. */
         while (vm->values && !vm->released)
             lw_value_destroy(&vm->values->value);
     } while (vm->released);
+    lw_vm_finish_chores(vm);
     while (vm->newest_plugin)
         lw_plugin_remove(vm->newest_plugin);
     lw_host_procs_free(vm);

@@ -42,8 +42,9 @@ static inline bool lw_vm_is_misused(const lw_vm *vm)
     return LW_DETECT_MISUSE && user && user != lw_top->seat;
 }
 
-/* Runs the chores that have been posted, if the lane can be had. */
-void lw_vm_run_chores(lw_vm *vm);
+/* For a VM that is being destroyed: runs its chores, or else leaves them to any later collection.
+ */
+void lw_vm_finish_chores(lw_vm *vm);
 
 /* lw_find, but records no failure. */
 lw_proc *lw_vm_search(lw_vm *vm, const char *name, lw_match *match);

@@ -70,7 +70,10 @@ static LW_HOT void set_string(void *handle, const char *text)
 static int set_payload(void *value, const void *bytes, size_t length,
                        const rxpa_native_payload_ops *ops, unsigned flags)
 {
-    return lw_payload_set(value, bytes, length, (const lw_payload_hooks *)ops, flags) ? -1 : 0;
+    lw_status status = lw_payload_set(value, bytes, length, (const lw_payload_hooks *)ops, flags);
+    if (status == LW_NO_MEMORY)
+        lw_call_fault(status);
+    return status == LW_OK ? 0 : -1;
 }
 
 static void *get_payload(void *value, size_t *length, const rxpa_native_payload_ops **ops,

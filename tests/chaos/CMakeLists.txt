@@ -10,12 +10,17 @@ foreach(id PLAIN LEFT RIGHT PASSING DOOMED)
 endforeach()
 set_property(TARGET chaos_LEFT chaos_RIGHT chaos_DOOMED APPEND PROPERTY COMPILE_DEFINITIONS WITH_SESSIONS)
 
+set(calls 10000000)
+if(LANEWAY_SANITIZE OR CMAKE_CROSSCOMPILING)
+    set(calls 600000)
+endif()
+
 function(add_chaos_test name environment)
-    add_test(NAME chaos.${name} COMMAND chaos ${ARGN})
+    add_test(NAME chaos.${name} COMMAND chaos --calls ${calls} ${ARGN})
     set_tests_properties(chaos.${name} PROPERTIES
         TIMEOUT 180 LABELS chaos_tests ENVIRONMENT "LANEWAY_POLICY=;${environment}")
 endfunction()
 
 add_chaos_test(with_64_threads "" --seed 1)
 add_chaos_test(with_3_threads "" --seed 2 --threads 3 --vms 12)
-add_chaos_test(with_no_membarrier LANEWAY_MEMBARRIER=0 --seed 3 --calls 500000)
+add_chaos_test(with_no_membarrier LANEWAY_MEMBARRIER=0 --seed 3)

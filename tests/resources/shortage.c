@@ -66,7 +66,7 @@ static struct trial try_refusing(errand *run, size_t first, size_t last)
         use_two_threads();
         assert_errands_left_nothing();
         shared->blocks = ledger.blocks;
-        _exit(EXIT_SUCCESS);
+        exit(EXIT_SUCCESS);
     }
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);

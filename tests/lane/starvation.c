@@ -2,6 +2,8 @@
  * makes these run out of time. */
 #include "tests/lane/crowd.h"
 
+#include <pthread.h>
+#include <signal.h>
 #include <unistd.h>
 
 static atomic_size_t unsatisfied;
@@ -62,25 +64,35 @@ TEST(each_of_64_tight_loops_gets_turns)
     assert_true(count_passes() >= (uint64_t)64 * 20000);
 }
 
-static atomic_bool waiter_got_in;
+static _Atomic pthread_t waiter_thread;
 
 static void wait_for_lane(RXPA_UNUSED void *argument)
 {
-    assert_ok(lw_lane_hold());
-    waiter_got_in = true;
-    assert_ok(lw_lane_release());
+    waiter_thread = pthread_self();
+    pass();
 }
 
-TEST(a_thread_that_has_waited_long_is_not_overtaken)
+static void stall(RXPA_UNUSED int signal_number)
+{
+    stop_at_checkpoint();
+}
+
+/* The waiter is stalled in a signal handler, as if the scheduler were slow to run it. */
+TEST(a_free_lane_is_kept_for_the_waiter_that_it_was_promised_to)
 {
     /* With a reservation, the waiter would have the lock already. */
     setenv("LANEWAY_MEMBARRIER", "0", 1);
     assert_ok(lw_lane_hold());
     struct task *waiter = start_task(wait_for_lane, NULL);
     assert_task_waits(waiter);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stall}, NULL);
+    pthread_kill(waiter_thread, SIGUSR1);
+    await_checkpoint();
     assert_ok(lw_lane_release());
-    assert_ok(lw_lane_hold());
-    assert_true(waiter_got_in);
-    assert_ok(lw_lane_release());
+
+    lw_set_deadline(5000000);
+    assert_status(lw_lane_hold(), LW_TIMED_OUT);
+    release_checkpoint();
     finish_task(waiter);
+    assert_int_equal(count_passes(), 1);
 }

@@ -81,11 +81,15 @@ LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *p
         return abandon(frame, status);
 
     result = call->destination;
-    if (LW_UNLIKELY(!result || frame->untidy || call->signal.integer ||
-                    (call->signal.holds | call->result.holds | result->holds)))
+    if (LW_UNLIKELY(frame->untidy || call->signal.integer ||
+                    (call->signal.holds | call->result.holds)))
         return conclude(frame);
-    result->integer = call->result.integer;
-    result->real = call->result.real;
+    if (LW_LIKELY(result)) {
+        if (LW_UNLIKELY(result->holds))
+            return conclude(frame);
+        result->integer = call->result.integer;
+        result->real = call->result.real;
+    }
     call->result.integer = 0;
     call->result.real = 0;
     lw_frame_pop(frame);

@@ -91,10 +91,14 @@ static void after_wait(void *data, void *cookie)
     CHECK(cookie == me && ++me->tally[WAITS_ENDED] == me->tally[WAITS_BEGUN]);
 }
 
+/* The VMs start with every plugin loaded, so that memory has no good reason to grow. */
 static void cast(struct actor *actors, struct machine *machines)
 {
-    for (size_t i = 0; i < plan.vms; i++)
+    for (size_t i = 0; i < plan.vms; i++) {
         open_machine(&machines[i]);
+        for (enum plugin plugin = PLAIN; plugin < LASTING_PLUGINS; plugin++)
+            load_plugin(&machines[i], plugin);
+    }
     for (size_t i = 0; i < plan.threads; i++) {
         size_t first = i * plan.vms / plan.threads;
         actors[i] = (struct actor){
@@ -173,7 +177,7 @@ int main(int argc, char **argv)
     CHECK(lw_set_wait_hooks(&hooks) == LW_OK);
     setvbuf(stdout, NULL, _IOLBF, 0);
 
-    static struct actor director;
+    static struct actor director = {.refuse_session = PLUGIN_COUNT};
     director.random = plan.seed;
     me = &director;
     struct actor *actors = calloc(plan.threads, sizeof *actors);

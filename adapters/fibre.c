@@ -16,6 +16,13 @@ static void put_down(lw_frame *frame, lw_mark mark)
             lw_gate_give_back(frame, LW_IN_SESSION);
 }
 
+static void tell_tenants(lw_mark mark, bool aside)
+{
+    for (lw_frame *frame = lw_top; frame->depth > mark; frame = frame->outer)
+        if (frame->gate && frame->gate->tenant)
+            frame->gate->tenant->set_aside(frame, aside);
+}
+
 lw_status lw_suspend(lw_mark mark, lw_suspension **suspension)
 {
     if (!suspension)
@@ -29,9 +36,7 @@ lw_status lw_suspend(lw_mark mark, lw_suspension **suspension)
             return LW_HOLDS_LANE;
 
     put_down(innermost, mark);
-    for (lw_frame *frame = innermost; frame->depth > mark; frame = frame->outer)
-        if (frame->gate && frame->gate->tenant)
-            frame->gate->tenant->suspend(frame);
+    tell_tenants(mark, true);
     *suspension = lw_frames_suspend(mark);
     return LW_OK;
 }
@@ -52,5 +57,15 @@ lw_status lw_resume(lw_suspension *suspension)
             return LW_SESSION_REFUSED;
         }
     }
+    tell_tenants(mark, false);
     return LW_OK;
+}
+
+void lw_gate_abandon_suspended(void)
+{
+    while (lw_frames_resume_any()) {
+        tell_tenants(0, false);
+        while (lw_top->depth > 0)
+            lw_gate_abandon(lw_top);
+    }
 }

@@ -35,6 +35,9 @@ void lw_watch_end(lw_frame *frame);
 /* Pops the innermost frame, whose call will never return and holds nothing any more. */
 void lw_gate_abandon(lw_frame *frame);
 
+/* The same for all the suspended calls of a thread that is ending, and is in no other. */
+void lw_gate_abandon_suspended(void);
+
 LW_INLINE bool lw_is_watched(lw_adapter adapter)
 {
     return lw_is_watching(adapter & LW_ON_LANE ? LW_WATCH_HOLDER | LW_WATCH_COUNTS

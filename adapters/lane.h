@@ -6,9 +6,9 @@
  *    raised its seat's depth and then found its seat reserved.
  * 2. Only the lock's holder reserves the lane, and only for itself, as it leaves. So at most one
  *    seat is reserved, and the next holder of the lock knows which.
- * 3. To see a reservation off, the lock's holder marks it revoked. Then it waits until the seat's
- *    thread answers, which that does whenever it finds the mark while outside the lane; or it
- * forces a barrier on that thread and then reads a depth of 0.
+ * 3. To see a reservation off, the lock's holder marks it revoked. Then it waits for the answer
+ *    that the seat's thread gives whenever it finds the mark while outside the lane; or it forces a
+ *    barrier on that thread and then reads a depth of 0.
  * 4. That is Dekker's protocol: each side writes its own word and then reads the other's. The
  *    forced barrier stands in for the fence that the reserved side leaves out. If it falls after
  *    the depth was raised, the revoker sees the depth; if before, the thread sees the mark.

@@ -39,9 +39,7 @@ static void vacate(lw_seat *seat)
 static void end_thread(void *seat)
 {
     lw_unwind_to(0);
-    while (lw_frames_resume_any())
-        while (lw_top->depth > 0)
-            lw_gate_abandon(lw_top);
+    lw_gate_abandon_suspended();
     lw_lane_surrender(seat);
     lw_frames_close();
     vacate(seat);

@@ -37,12 +37,11 @@ typedef struct lw_call_state {
     lw_status fault;      /* what went wrong in a helper or a host function */
     bool fault_worded;    /* the VM's failure describes the fault already */
     bool intercepting;    /* an interceptor is running, and the original is not */
+    bool left_bad_text;   /* as it was suspended */
     lw_suspect *suspects; /* in the frame's scratch */
     lw_vm *claimed;       /* only without NDEBUG: the VM, if this call was the first into it */
-
-    /* What is put off until the outermost call ends. Only that call has these. */
-    lw_value *spares;
-    lw_due due;
+    lw_chores chores;     /* that wait for this call to end */
+    lw_value *spares;     /* in the base alone: see children.c */
 } lw_call_state;
 
 _Static_assert(sizeof(lw_call_state) <= LW_FRAME_LOCALS, "a call's state fits in its frame");
@@ -58,11 +57,11 @@ void lw_call_fault(lw_status status);
  * when its procedure returns. */
 void lw_call_suspect(lw_value *value);
 
+/* Whether text that the call was suspected of is still there. */
+bool lw_call_left_bad_text(const lw_call_state *call);
+
 /* The value is going, so no call of this thread may look at it again. */
 void lw_calls_forget(const lw_value *value);
-
-/* The call to leave work to that must wait until all are over; NULL outside any. */
-lw_call_state *lw_outermost_call(void);
 
 LW_INLINE lw_call_state *lw_frame_call(lw_frame *frame)
 {

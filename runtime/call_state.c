@@ -6,39 +6,46 @@
 static void tidy(lw_frame *frame)
 {
     lw_call_state *call = lw_frame_call(frame);
+    lw_chores_append(&lw_unsettled, &call->chores);
     lw_value_blank(&call->result);
     lw_value_blank(&call->signal);
     while (call->stand_in_count > 0)
         lw_value_empty(&call->stand_ins[--call->stand_in_count]);
-    while (call->due.first || call->spares) {
-        lw_payloads_finalize(&call->due);
-        lw_children_free_spares(&call->spares);
-    }
     if (call->claimed)
         atomic_store_explicit(&call->claimed->user, NULL, memory_order_relaxed);
     call->claimed = NULL;
     call->fault = LW_OK;
-    call->fault_worded = call->intercepting = false;
+    call->fault_worded = call->intercepting = call->left_bad_text = false;
     call->suspects = NULL;
+
+    lw_value **spares = &lw_frame_call(frame->base)->spares;
+    do {
+        if (*spares && frame->depth == 1 && !lw_frames_any_suspended())
+            lw_children_free_spares(spares);
+    } while (lw_unsettled.first && lw_chores_settle_before(NULL));
 }
 
-static void suspend(lw_frame *frame)
+static void set_aside(lw_frame *frame, bool aside)
 {
     lw_call_state *call = lw_frame_call(frame);
-    if (call->destination)
-        call->destination->in_suspended_call = true;
-    for (lw_suspect *suspect = call->suspects; suspect; suspect = suspect->next)
-        if (suspect->value)
-            suspect->value->in_suspended_call = true;
+    lw_vm *vm = lw_frame_proc(frame)->vm;
+    vm->suspended_calls = aside ? vm->suspended_calls + 1 : vm->suspended_calls - 1;
+    lw_value *destination = call->destination;
+    if (destination && destination->suspended_calls < UINT8_MAX)
+        destination->suspended_calls = (uint8_t)(destination->suspended_calls + (aside ? 1 : -1));
+    call->left_bad_text = lw_call_left_bad_text(call);
+    call->suspects = NULL;
 }
 
 static void evict(lw_frame *frame)
 {
-    lw_value_empty(&lw_frame_call(frame)->result);
-    lw_value_empty(&lw_frame_call(frame)->signal);
+    lw_call_state *call = lw_frame_call(frame);
+    lw_value_empty(&call->result);
+    lw_value_empty(&call->signal);
+    lw_children_free_spares(&call->spares);
 }
 
-const lw_tenant lw_call_tenant = {tidy, suspend, evict};
+const lw_tenant lw_call_tenant = {tidy, set_aside, evict};
 
 void lw_call_fault(lw_status status)
 {
@@ -67,7 +74,7 @@ void lw_call_suspect(lw_value *value)
 void lw_calls_forget(const lw_value *value)
 {
     for (lw_frame *frame = lw_top; frame;
-         frame = value->in_suspended_call ? lw_frame_after(frame) : frame->outer) {
+         frame = value->suspended_calls ? lw_frame_after(frame) : frame->outer) {
         lw_call_state *call = lw_frame_call(frame);
         if (call->destination == value)
             call->destination = NULL;
@@ -79,10 +86,10 @@ void lw_calls_forget(const lw_value *value)
     }
 }
 
-lw_call_state *lw_outermost_call(void)
+bool lw_call_left_bad_text(const lw_call_state *call)
 {
-    if (lw_top->depth == 0)
-        return NULL;
-    lw_frame_soil(lw_top->outermost, &lw_call_tenant);
-    return lw_frame_call(lw_top->outermost);
+    for (const lw_suspect *suspect = call->suspects; suspect; suspect = suspect->next)
+        if (suspect->value && (suspect->value->holds & LW_HOLDS_BAD_TEXT))
+            return true;
+    return call->left_bad_text;
 }

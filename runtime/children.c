@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* A plugin may still have the handle of a child that was removed during its call. So such a child
- * becomes a spare of the outermost call, to be reused but not freed until that is over. Spares are
- * linked through `parent`. */
+ * becomes one of the thread's spares, to be reused but not freed until it has no call, running or
+ * suspended. Spares are linked through `parent`. */
 static lw_value *take_spare(lw_value **spares)
 {
     lw_value *spare = *spares;
@@ -24,7 +24,7 @@ void lw_children_free_spares(lw_value **spares)
 
 static lw_value *create_child(lw_value *parent)
 {
-    lw_value **spares = lw_top->depth > 0 ? &lw_frame_call(lw_top->outermost)->spares : NULL;
+    lw_value **spares = lw_top->base ? &lw_frame_call(lw_top->base)->spares : NULL;
     lw_value *child = spares && *spares ? take_spare(spares) : lw_allocate(sizeof *child);
     if (child)
         *child = (lw_value){.parent = parent};
@@ -38,13 +38,16 @@ static void retire(lw_value *child)
         return;
     lw_calls_forget(child);
     lw_value_empty(child);
-    lw_call_state *outermost = lw_outermost_call();
-    if (outermost) {
-        child->parent = outermost->spares;
-        outermost->spares = child;
-    } else {
+    if (lw_top->depth == 0 && !lw_frames_any_suspended()) {
         lw_free(child);
+        return;
     }
+    lw_frame *base = lw_top->base;
+    child->parent = lw_frame_call(base)->spares;
+    lw_frame_call(base)->spares = child;
+    base->tenant = &lw_call_tenant;
+    if (lw_top->depth > 0)
+        lw_frame_soil(base->inner, &lw_call_tenant);
 }
 
 static lw_value **slots_of(lw_members *members)
@@ -127,8 +130,11 @@ lw_status lw_set_child_count(lw_value *value, size_t count)
         memset(slots_of(value->members) + old, 0, (count - old) * sizeof(lw_value *));
         value->members->count = count;
     }
-    while (lw_child_count(value) > count)
-        retire(slots_of(value->members)[--value->members->count]);
+    if (count < old) {
+        while (value->members->count > count)
+            retire(slots_of(value->members)[--value->members->count]);
+        lw_chores_settle();
+    }
     return LW_OK;
 }
 
@@ -193,6 +199,7 @@ void lw_remove_child(lw_value *value, size_t index)
         memmove(slots + index, slots + index + 1, (members->count - index) * sizeof *slots);
     }
     retire(child);
+    lw_chores_settle();
 }
 
 void lw_swap_children(lw_value *value, size_t first, size_t second)

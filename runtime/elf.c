@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -15,6 +16,18 @@ enum { OUR_MACHINE = EM_AARCH64 };
 #else
 #error "Laneway runs on x86-64 and aarch64"
 #endif
+
+static atomic_uint unmappings;
+
+void lw_before_unmapping(void)
+{
+    atomic_fetch_add_explicit(&unmappings, 1, memory_order_release);
+}
+
+void lw_after_mapping(void)
+{
+    (void)atomic_load_explicit(&unmappings, memory_order_acquire);
+}
 
 static const char *machine_name(unsigned machine)
 {
@@ -91,6 +104,7 @@ static lw_status map(lw_elf *elf, int descriptor, const char *path, lw_failure *
     void *bytes = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (bytes == MAP_FAILED)
         return lw_fail(failure, LW_UNREADABLE, "cannot map %s: %s", path, strerror(errno));
+    lw_after_mapping();
     *elf = (lw_elf){.bytes = bytes, .size = (size_t)file.st_size};
     return check(elf, path, failure);
 }
@@ -110,6 +124,7 @@ lw_status lw_elf_open(lw_elf *elf, const char *path, lw_failure *failure)
 
 void lw_elf_close(lw_elf *elf)
 {
+    lw_before_unmapping();
     if (elf->bytes)
         munmap((void *)elf->bytes, elf->size);
     *elf = (lw_elf){0};

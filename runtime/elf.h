@@ -24,6 +24,11 @@ typedef struct lw_elf {
 lw_status lw_elf_open(lw_elf *elf, const char *path, lw_failure *failure);
 void lw_elf_close(lw_elf *elf);
 
+/* Go before any unmapping of a plugin's file, and after any mapping. The kernel orders two uses of
+ * one address already, but ThreadSanitizer does not see the loader's, and would report a race. */
+void lw_before_unmapping(void);
+void lw_after_mapping(void);
+
 /* The symbol of that name that the file defines in its SHT_DYNSYM or SHT_SYMTAB; or NULL. */
 const Elf64_Sym *lw_elf_symbol(const lw_elf *elf, Elf64_Word table, const char *name);
 

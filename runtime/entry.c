@@ -10,8 +10,8 @@ static size_t arity_of(const lw_signature *signature)
 {
     for (size_t i = 0; i < signature->count; i++)
         if (signature->parameters[i].optional)
-            return SIZE_MAX;
-    return signature->maximum;
+            return LW_NO_ARITY;
+    return signature->maximum == SIZE_MAX ? LW_NO_ARITY : signature->maximum;
 }
 
 /* Gives the entry a signature or a problem, unless memory is short. */
@@ -29,7 +29,7 @@ static void read_declaration(lw_entry *entry, const lw_registration *registratio
                                           &signature, &flaw);
     if (status == LW_OK) {
         info->signature = signature;
-        entry->arity = entry->takes_foreign_values ? SIZE_MAX : arity_of(signature);
+        entry->arity = entry->takes_foreign_values ? LW_NO_ARITY : arity_of(signature);
     } else if (status == LW_BAD_SIGNATURE) {
         info->problem = lw_format("RXPA_IMPORT_SIGNATURE_INVALID: %s declares the %s of %s as "
                                   "\"%s\": at character %zu, %s",
@@ -53,8 +53,9 @@ lw_entry *lw_entry_create(const lw_registration *registration)
     entry->info =
         (lw_proc_info){.name = entry->text, .returns = returns_copy, .arguments = arguments_copy};
     entry->function = registration->function;
+    entry->ordinal = 0;
     entry->takes_foreign_values = registration->takes_foreign_values;
-    entry->arity = SIZE_MAX;
+    entry->arity = LW_NO_ARITY;
 
     read_declaration(entry, registration);
     if (!entry->info.signature && !entry->info.problem) {

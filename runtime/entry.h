@@ -7,12 +7,15 @@
 #include <laneway/proc.h>
 #include <rxpa/abi.h>
 
+/* A count that no caller arrives at, even by a slip such as -1. */
+#define LW_NO_ARITY (SIZE_MAX / 3)
+
 typedef struct lw_entry {
     lw_proc_info info;
     rxpa_libfunc function;
     lw_adapter adapter;
     size_t ordinal;
-    size_t arity; /* the count of a call that needs no adjusting; else SIZE_MAX */
+    size_t arity; /* the count of a call that needs no adjusting; else LW_NO_ARITY */
     bool takes_foreign_values;
     char text[];
 } lw_entry;

@@ -16,8 +16,10 @@ lw_status lw_fail(lw_failure *failure, lw_status status, const char *format, ...
     char *words = lw_format_list(format, arguments);
     va_end(arguments);
     lw_free(failure->words);
-    *failure =
-        (lw_failure){.status = status, .words = words, .room = words ? strlen(words) + 1 : 0};
+    *failure = (lw_failure){.status = status,
+                            .words = words,
+                            .room = words ? strlen(words) + 1 : 0,
+                            .serial = failure->serial + 1};
     return status;
 }
 
@@ -45,9 +47,9 @@ lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, c
     bool fits = lead + detail_size <= failure->room;
     size_t room = fits ? failure->room : lead + detail_size;
     char *words = fits ? old : lw_allocate(room);
-    *failure = (lw_failure){.status = LW_SIGNAL, .signal = code};
+    *failure = (lw_failure){.status = LW_SIGNAL, .signal = code, .serial = failure->serial + 1};
     if (words) {
-        *failure = (lw_failure){LW_SIGNAL, code, words, room, words + lead};
+        *failure = (lw_failure){LW_SIGNAL, code, words, room, words + lead, failure->serial};
         memmove(words + lead, detail, detail_size);
         char *colon = stpcpy(stpcpy(words, procedure), phrase);
         if (detail_size > 1)

@@ -15,6 +15,7 @@ typedef struct lw_failure {
     char *words;        /* NULL if the status's own text must do */
     size_t room;        /* in `words` */
     const char *detail; /* the signal's, at the end of `words`; or NULL */
+    size_t serial;      /* counts the failures */
 } lw_failure;
 
 /* Each replaces the record, which its arguments may point into, and returns the status. */

@@ -19,13 +19,15 @@ static void run(lw_host_function *function, void *data, rxinteger argc, void **a
 {
     lw_frame *frame = lw_top;
     lw_vm *vm = lw_frame_proc(frame)->vm;
+    size_t failures = vm->failure.serial;
     lw_status status = function(vm, data, (size_t)argc, (lw_value **)argv, result);
     /* A gate that the function forgot to leave must not be taken for this call's frame. */
     if (LW_UNLIKELY(lw_top != frame))
         lw_unwind_to(frame->depth);
     if (status != LW_OK) {
         lw_call_fault(status);
-        lw_frame_call(frame)->fault_worded = vm->failure.status == status;
+        lw_frame_call(frame)->fault_worded =
+            vm->failure.serial != failures && vm->failure.status == status;
     }
 }
 

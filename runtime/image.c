@@ -17,6 +17,12 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static lw_image *images;
 
+/* Changes under way in all threads, and in this one. A fork during another thread's leaves the
+ * child's dynamic loader half changed, and then no file can be opened or closed. */
+static atomic_size_t changes;
+static LW_THREAD_LOCAL size_t own_changes;
+static bool loader_is_torn;
+
 /* What a load asks for. */
 typedef struct request {
     const char *path;
@@ -47,9 +53,15 @@ static void unlock(void)
     pthread_mutex_unlock(&mutex);
 }
 
+static void recover_from_fork(void)
+{
+    loader_is_torn |= changes > own_changes;
+    unlock();
+}
+
 static void hold_across_forks(void)
 {
-    pthread_atfork(lock, unlock, unlock);
+    pthread_atfork(lock, unlock, recover_from_fork);
 }
 
 static lw_image **link_to(uint64_t device, uint64_t inode)
@@ -87,17 +99,25 @@ static lw_image *join(const struct stat *file)
 static lw_status begin_change(change *begun, lw_image *image, bool on_lane)
 {
     static lw_gate lane = {.adapter = LW_ON_LANE, .name = "(loading a plugin)"};
-    lw_status status = on_lane ? lw_gate_enter(&lane) : LW_OK;
+    lw_status status = loader_is_torn ? LW_FORKED : on_lane ? lw_gate_enter(&lane) : LW_OK;
     if (status != LW_OK)
         return status;
     begun->frame = on_lane ? lw_top : NULL;
     status = lw_turnstile_enter(&image->factory.turnstile);
-    begun->factory = status == LW_OK ? &image->factory : NULL;
+    if (status == LW_OK) {
+        begun->factory = &image->factory;
+        own_changes++;
+        changes++;
+    }
     return status;
 }
 
 static void end_change(const change *begun)
 {
+    if (begun->factory) {
+        changes--;
+        own_changes--;
+    }
     lw_factory_leave(&begun->factory);
     lw_unwind_frame(&begun->frame);
 }
@@ -119,8 +139,10 @@ static void empty(lw_image *image)
 
 static lw_status fill(lw_image *image, const request *load, const lw_elf *file)
 {
-    char path[PATH_MAX];
-    if (!realpath(load->path, path))
+    /* A file in memory has no name but the one under /proc. */
+    char resolved[PATH_MAX];
+    const char *path = realpath(load->path, resolved) ? resolved : load->path;
+    if (*path != '/')
         return lw_fail(load->failure, LW_UNREADABLE, "cannot resolve %s: %s", load->path,
                        strerror(errno));
     /* The plugin has one copy of the helper table, and the other Laneway has a lane of its own. */

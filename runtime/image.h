@@ -39,6 +39,11 @@ lw_status lw_image_acquire(const char *path, lw_overrides *overrides, lw_image *
  */
 void lw_image_release(lw_image *image, bool keep);
 
+static inline bool lw_image_has(const lw_image *image, const lw_entry *entry)
+{
+    return entry->ordinal < image->info.proc_count && image->entries[entry->ordinal] == entry;
+}
+
 /* The last part of a path. */
 const char *lw_file_name(const char *path);
 

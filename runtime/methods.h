@@ -1,19 +1,13 @@
-/* The methods that a VM's plugins have called lately, by class and descriptor. */
+/* The methods that a VM's plugins have called, by class and descriptor. */
 #ifndef LW_RUNTIME_METHODS_H
 #define LW_RUNTIME_METHODS_H
 
 #include <laneway/proc.h>
 
-enum { LW_RECENT_METHODS = 8 };
-
 /* Zero is empty. */
 typedef struct lw_methods {
-    struct lw_recent_method {
-        char *class_name; /* one block with the descriptor */
-        const char *descriptor;
-        lw_proc *proc;
-    } recent[LW_RECENT_METHODS];
-    size_t remembered; /* in all; the oldest makes way for the newest */
+    struct lw_remembered **buckets;
+    size_t count;
 } lw_methods;
 
 /* NULL if it is not there. */

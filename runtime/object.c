@@ -72,6 +72,7 @@ lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failur
     in_loader = true;
     object->handle = dlopen(spelling, RTLD_NOW | RTLD_LOCAL);
     in_loader = false;
+    lw_after_mapping();
     struct link_map *map = NULL;
     lw_status status = LW_OK;
     if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0)
@@ -84,6 +85,7 @@ lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failur
 
 void lw_object_close(lw_object *object)
 {
+    lw_before_unmapping();
     in_loader = true;
     if (object->handle)
         dlclose(object->handle);

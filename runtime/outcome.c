@@ -23,16 +23,8 @@ lw_status lw_take_signal(const lw_proc *proc, lw_value *signal)
     else if (signal->integer >= INT_MIN && signal->integer <= INT_MAX)
         code = (int)signal->integer;
     lw_fail_signal(&proc->vm->failure, proc->entry->info.name, code, text);
-    lw_value_clear(signal);
+    lw_value_reset(signal);
     return LW_SIGNAL;
-}
-
-static bool left_bad_text(const lw_call_state *call)
-{
-    for (const lw_suspect *suspect = call->suspects; suspect; suspect = suspect->next)
-        if (suspect->value && (suspect->value->holds & LW_HOLDS_BAD_TEXT))
-            return true;
-    return false;
 }
 
 lw_status lw_outcome(const lw_proc *proc, lw_call_state *call)
@@ -43,10 +35,13 @@ lw_status lw_outcome(const lw_proc *proc, lw_call_state *call)
         return LW_SIGNAL;
     if (call->fault_worded)
         return call->fault;
-    if (left_bad_text(call))
+    if ((call->suspects || call->left_bad_text) && lw_call_left_bad_text(call))
         return lw_fail_signal(failure, name, LW_SIGNAL_UNICODE_ERROR,
                               "it wrote text that is not UTF-8");
     lw_status status = call->fault;
+    if (status == LW_SIGNAL)
+        return lw_fail_signal(failure, name, LW_SIGNAL_FAILURE,
+                              "it passed on a signal from another VM");
     if (status == LW_OK && call->destination)
         status = lw_value_move(call->destination, &call->result);
     return status == LW_OK ? LW_OK : lw_fail_plainly(failure, status, name);

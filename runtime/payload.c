@@ -1,9 +1,5 @@
-/* Payloads and their hooks.
- *
- * Hooks run on the lane. A finaliser that falls due inside a call waits for the thread's outermost
- * call to end, unless that call holds the lane and no session is entered: the plugin may be holding
- * a lock of its own that the finaliser, or the lane's holder, needs. By then the payload's value
- * may be gone, so a finaliser is always given a stand-in. */
+/* Payloads and their hooks, which run on the lane. A finaliser runs once its value has changed or
+ * gone, so it is given a stand-in. */
 #include "runtime/call.h"
 
 #include "platform/memory.h"
@@ -11,24 +7,18 @@
 #include <string.h>
 
 typedef struct lw_payload {
+    lw_chore finalizer;
     const lw_payload_hooks *hooks;
     lw_session *session; /* of the plugin that made it, which must outlive the finaliser */
     unsigned flags;
     bool finalized;
     size_t length;
-
-    /* From when the finaliser falls due. */
-    struct lw_payload *next_due;
-    int64_t integer;
-
+    int64_t integer; /* its value's, when it was dropped */
     alignas(max_align_t) unsigned char bytes[];
 } lw_payload;
 
-static lw_gate hook_gate = {
-    .adapter = LW_ON_LANE, .tenant = &lw_call_tenant, .name = "(a payload's hook)"};
-
-/* Payloads whose finalisers could not have the lane: a deadline passed, or memory was short. */
-static _Atomic(lw_payload *) orphans;
+static lw_gate copy_gate = {
+    .adapter = LW_ON_LANE, .tenant = &lw_call_tenant, .name = "(copy hooks)"};
 
 static void attach(lw_value *value, lw_payload *payload)
 {
@@ -36,60 +26,16 @@ static void attach(lw_value *value, lw_payload *payload)
     value->holds |= LW_HOLDS_PAYLOAD | (payload->hooks ? LW_HOLDS_HOOKS : 0);
 }
 
-static bool finalize(lw_payload *payload)
+/* The stand-in is the frame's, so that the payload is freed however the finaliser ends. */
+static void finalize(lw_chore *finalizer)
 {
-    if (lw_gate_enter(&hook_gate) != LW_OK)
-        return false;
-    /* Leaving the frame clears the stand-in, and so frees the payload. */
-    LW_CLEANUP(lw_unwind_frame) lw_frame *frame = lw_top;
-    lw_value *stand_in = &lw_frame_call(frame)->result;
+    lw_payload *payload = (lw_payload *)finalizer;
+    lw_value *stand_in = &lw_frame_call(lw_top)->result;
     payload->finalized = true;
     stand_in->integer = payload->integer;
     attach(stand_in, payload);
     payload->hooks->finalize(stand_in);
-    return true;
-}
-
-/* Once one cannot have the lane, the rest do not wait for it too. */
-static void finalize_list(lw_payload **first)
-{
-    bool possible = true;
-    for (lw_payload *payload; (payload = *first);) {
-        *first = payload->next_due;
-        possible = possible && finalize(payload);
-        if (!possible)
-            LW_PUSH(&orphans, payload, next_due);
-    }
-}
-
-void lw_payloads_finalize(lw_due *due)
-{
-    finalize_list(&due->first);
-}
-
-void lw_payloads_finalize_orphans(void)
-{
-    lw_payload *first = orphans ? atomic_exchange(&orphans, NULL) : NULL;
-    finalize_list(&first);
-}
-
-bool lw_may_finalize_now(void)
-{
-    if (lw_top->depth == 0)
-        return true;
-    if (!lw_top->gate || !(lw_top->gate->adapter & LW_ON_LANE))
-        return false;
-    for (const lw_frame *frame = lw_top; frame; frame = frame->outer)
-        if (frame->gate && (frame->gate->adapter & LW_IN_SESSION))
-            return false;
-    return true;
-}
-
-static void put_off(lw_payload *payload)
-{
-    lw_due *due = &lw_outermost_call()->due;
-    *(due->first ? &due->last->next_due : &due->first) = payload;
-    due->last = payload;
+    lw_value_clear(stand_in);
 }
 
 void lw_payload_drop(lw_value *value)
@@ -103,10 +49,8 @@ void lw_payload_drop(lw_value *value)
         return;
     }
     payload->integer = value->integer;
-    if (lw_may_finalize_now() && lw_top->depth < LW_MAX_NESTING)
-        finalize_list(&payload);
-    else
-        put_off(payload);
+    payload->finalizer.run = finalize;
+    lw_chore_add(&payload->finalizer);
 }
 
 lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
@@ -120,7 +64,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
     lw_payload *payload = lw_allocate(sizeof *payload + length);
     if (!payload) {
         /* A copy hook has no way to pass this on. */
-        if (lw_top->gate == &hook_gate)
+        if (lw_top->gate == &copy_gate)
             lw_call_fault(LW_NO_MEMORY);
         return LW_NO_MEMORY;
     }
@@ -134,6 +78,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
     if (value->payload)
         lw_payload_drop(value);
     attach(value, payload);
+    lw_chores_settle();
     return LW_OK;
 }
 
@@ -160,7 +105,7 @@ unsigned lw_payload_flags(const lw_value *value)
 
 static lw_status run_copy_hook(lw_value *blank, const lw_value *source)
 {
-    lw_status status = lw_gate_enter(&hook_gate);
+    lw_status status = lw_gate_enter(&copy_gate);
     if (status != LW_OK)
         return status;
     LW_CLEANUP(lw_unwind_frame) lw_frame *frame = lw_top;

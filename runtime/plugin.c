@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <string.h>
 
+enum { PAGE = 24 };
+
 /* One file's part in a transaction. */
 typedef struct step {
     lw_image *image;
@@ -22,26 +24,50 @@ typedef struct transaction {
     int cancellation; /* the thread's own setting */
 } transaction;
 
+static size_t count_pages(const lw_image *image)
+{
+    return (image->info.proc_count + PAGE - 1) / PAGE;
+}
+
+static bool bind_page(lw_plugin *plugin, size_t page)
+{
+    lw_entry **entries = plugin->image->entries + page * PAGE;
+    size_t left = plugin->image->info.proc_count - page * PAGE;
+    size_t count = left < PAGE ? left : PAGE;
+    lw_proc *procs = plugin->pages[page] = lw_allocate(count * sizeof *procs);
+    for (size_t i = 0; procs && i < count; i++)
+        lw_proc_bind(&procs[i], entries[i], plugin->vm, plugin->session);
+    return procs != NULL;
+}
+
+static lw_plugin *create_plugin(lw_vm *vm, lw_image *image, lw_session *session, const char *path)
+{
+    size_t pages = count_pages(image);
+    const char *file_name = lw_file_name(path);
+    lw_plugin *plugin =
+        lw_allocate_zeroed(1, sizeof *plugin + pages * sizeof(lw_proc *) + strlen(file_name) + 1);
+    if (!plugin)
+        return NULL;
+    char *name_copy = (char *)(plugin->pages + pages);
+    *plugin = (lw_plugin){vm, image, session, .older = vm->newest_plugin, .file_name = name_copy};
+    stpcpy(name_copy, file_name);
+    if (pages == 0 || bind_page(plugin, 0))
+        return plugin;
+    lw_free(plugin);
+    return NULL;
+}
+
 static lw_status add_plugin(lw_vm *vm, lw_image *image, const char *path, lw_plugin **added)
 {
-    size_t count = image->info.proc_count;
-    const char *file_name = lw_file_name(path);
     lw_session *session = NULL;
     lw_status status = lw_factory_make(&image->factory, &session);
     if (status != LW_OK)
         return lw_fail(&vm->failure, status, "cannot load %s: %s", path, lw_gate_error(status));
-    lw_plugin *plugin =
-        lw_allocate(sizeof *plugin + count * sizeof(lw_proc) + strlen(file_name) + 1);
+    lw_plugin *plugin = create_plugin(vm, image, session, path);
     if (!plugin) {
         lw_session_release(session);
         return lw_fail_plainly(&vm->failure, LW_NO_MEMORY, path);
     }
-
-    char *name_copy = (char *)(plugin->procs + count);
-    *plugin = (lw_plugin){vm, image, session, .older = vm->newest_plugin, .file_name = name_copy};
-    stpcpy(name_copy, file_name);
-    for (size_t i = 0; i < count; i++)
-        lw_proc_bind(&plugin->procs[i], image->entries[i], vm, session);
     *(plugin->older ? &plugin->older->newer : &vm->oldest_plugin) = plugin;
     vm->newest_plugin = plugin;
     lw_methods_forget(&vm->methods);
@@ -55,8 +81,11 @@ void lw_plugin_remove(lw_plugin *plugin)
     *(plugin->older ? &plugin->older->newer : &vm->oldest_plugin) = plugin->newer;
     *(plugin->newer ? &plugin->newer->older : &vm->newest_plugin) = plugin->older;
     lw_methods_forget(&vm->methods);
-    lw_session_release(plugin->session);
+    for (size_t page = 0; page < count_pages(plugin->image); page++)
+        lw_free(plugin->pages[page]);
+    lw_session *session = plugin->session;
     lw_free(plugin);
+    lw_session_release(session);
 }
 
 static lw_status take_step(lw_vm *vm, const char *path, lw_overrides *overrides, step *taken)
@@ -128,14 +157,11 @@ lw_status lw_unload(lw_plugin *plugin)
         return LW_INVALID;
     if (lw_vm_is_misused(plugin->vm))
         return LW_MISUSE;
-    const lw_plugin_info *info = &plugin->image->info;
-    for (const lw_frame *frame = lw_top; frame; frame = lw_frame_after(frame)) {
-        const lw_proc *proc = lw_frame_proc(frame);
-        if (proc && (uintptr_t)proc - (uintptr_t)plugin->procs < info->proc_count * sizeof *proc)
-            return lw_fail(&plugin->vm->failure, LW_BUSY,
-                           "%s cannot be unloaded while it is in a call of %s", info->path,
-                           proc->entry->info.name);
-    }
+    const lw_proc *running = lw_vm_running(plugin->vm, plugin->image);
+    if (running)
+        return lw_fail(&plugin->vm->failure, LW_BUSY,
+                       "%s cannot be unloaded while it is in a call of %s",
+                       plugin->image->info.path, running->entry->info.name);
     lw_plugin_remove(plugin);
     return LW_OK;
 }
@@ -147,7 +173,12 @@ const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin)
 
 lw_proc *lw_plugin_proc(lw_plugin *plugin, size_t index)
 {
-    return plugin && index < plugin->image->info.proc_count ? &plugin->procs[index] : NULL;
+    if (!plugin || index >= plugin->image->info.proc_count)
+        return NULL;
+    if (plugin->pages[index / PAGE] || bind_page(plugin, index / PAGE))
+        return &plugin->pages[index / PAGE][index % PAGE];
+    lw_fail_plainly(&plugin->vm->failure, LW_NO_MEMORY, plugin->image->entries[index]->info.name);
+    return NULL;
 }
 
 static bool matches_anything(const lw_vm *vm, lw_override *override)

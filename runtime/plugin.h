@@ -11,8 +11,10 @@ struct lw_plugin {
     lw_session *session; /* NULL if the image makes none */
     lw_plugin *older;
     lw_plugin *newer;
-    const char *file_name; /* as it was loaded, for overrides; after the procedures */
-    lw_proc procs[];
+    const char *file_name; /* as it was loaded, for overrides; after the pages */
+    /* Procedures are bound a page at a time, as they are asked for, so that a VM pays for few that
+     * it does not use. The first page comes with the plugin. */
+    lw_proc *pages[];
 };
 
 /* Takes the plugin out of its VM, lets go of its session and frees it. */

@@ -18,8 +18,6 @@ lw_value *lw_value_create(lw_vm *vm)
 {
     if (!vm)
         return NULL;
-    if (vm->released || vm->chores)
-        lw_vm_collect(vm);
     lw_root *root = lw_allocate(sizeof *root);
     if (!root) {
         lw_fail_plainly(&vm->failure, LW_NO_MEMORY, "cannot create a value");
@@ -29,20 +27,26 @@ lw_value *lw_value_create(lw_vm *vm)
     if (root->older)
         root->older->newer = root;
     vm->values = root;
+    if (vm->released || vm->chores)
+        lw_vm_collect(vm);
     return &root->value;
+}
+
+void lw_root_free(lw_root *root)
+{
+    *(root->newer ? &root->newer->older : &root->vm->values) = root->older;
+    if (root->older)
+        root->older->newer = root->newer;
+    lw_calls_forget(&root->value);
+    lw_value_empty(&root->value);
+    lw_free(root);
 }
 
 void lw_value_destroy(lw_value *value)
 {
-    if (!value || !value->is_root)
-        return;
-    lw_root *root = (lw_root *)value;
-    *(root->newer ? &root->newer->older : &root->vm->values) = root->older;
-    if (root->older)
-        root->older->newer = root->newer;
-    lw_calls_forget(value);
-    lw_value_empty(value);
-    lw_free(root);
+    if (value && value->is_root)
+        lw_root_free((lw_root *)value);
+    lw_chores_settle();
 }
 
 lw_status lw_value_report(const lw_value *value, lw_status status)
@@ -56,16 +60,20 @@ lw_status lw_value_report(const lw_value *value, lw_status status)
     return vm ? lw_fail_plainly(&vm->failure, status, "cannot change the value") : status;
 }
 
+/* The last act of setting a number or a string. */
 static void drop_hooked_payload(lw_value *value)
 {
-    if (LW_UNLIKELY(value->holds & LW_HOLDS_HOOKS))
+    if (LW_UNLIKELY(value->holds & LW_HOLDS_HOOKS)) {
         lw_payload_drop(value);
+        lw_chores_settle();
+    }
 }
 
 void lw_value_set_int_dropping_hooks(lw_value *value, int64_t number)
 {
     lw_payload_drop(value);
     value->integer = number;
+    lw_chores_settle();
 }
 
 void lw_set_int(lw_value *value, int64_t number)
@@ -82,8 +90,8 @@ void lw_set_float(lw_value *value, double number)
 {
     if (!value)
         return;
-    drop_hooked_payload(value);
     value->real = number;
+    drop_hooked_payload(value);
 }
 
 double lw_get_float(const lw_value *value)
@@ -178,15 +186,20 @@ static void drop_payload_and_members(lw_value *value)
         lw_members_drop(value);
 }
 
-void lw_value_clear(lw_value *value)
+void lw_value_reset(lw_value *value)
 {
-    if (!value)
-        return;
     drop_payload_and_members(value);
     if (value->length)
         store_text(value, "", 0);
     value->integer = 0;
     value->real = 0;
+}
+
+void lw_value_clear(lw_value *value)
+{
+    if (value)
+        lw_value_reset(value);
+    lw_chores_settle();
 }
 
 void lw_value_empty(lw_value *value)
@@ -256,5 +269,7 @@ lw_status lw_value_copy(lw_value *destination, const lw_value *source)
     if (status == LW_OK)
         status = lw_value_move(destination, &copy);
     lw_value_empty(&copy);
-    return lw_value_report(destination, status);
+    lw_value_report(destination, status);
+    lw_chores_settle();
+    return status;
 }

@@ -1,9 +1,9 @@
 /* How values are stored. value.c has their text and their lives, children.c their children, and
- * payload.c their payloads. */
+ * payload.c their payloads. The functions here leave finalisers unsettled (chores.h). */
 #ifndef LW_RUNTIME_VALUE_H
 #define LW_RUNTIME_VALUE_H
 
-#include "platform/compiler.h"
+#include "runtime/chores.h"
 
 #include <laneway/value.h>
 
@@ -24,7 +24,7 @@ struct lw_value {
     double real;
     uint16_t holds;
     bool is_root;
-    bool in_suspended_call; /* a suspended call may refer to it */
+    uint8_t suspended_calls; /* that will deliver their results here; UINT8_MAX is for good */
     uint32_t length;
     char *heap_text; /* NULL while the text is in `short_text`; kept for reuse when it is empty */
     union {
@@ -57,8 +57,12 @@ typedef struct lw_members {
 /* Records the failure, if it is one, in the value's VM. */
 lw_status lw_value_report(const lw_value *value, lw_status status);
 
-/* Clears the value, and frees the memory that lw_value_clear keeps for reuse. */
+void lw_value_reset(lw_value *value);
+
+/* The same, and frees the memory that a blank value keeps for reuse. */
 void lw_value_empty(lw_value *value);
+
+void lw_root_free(lw_root *root);
 
 /* Replaces all of `destination` with what `source` holds, and leaves `source` blank. Neither is
  * inside the other. */
@@ -73,7 +77,7 @@ void lw_members_drop(lw_value *value);
 /* Copies into a blank value. What a failure leaves there is for the caller to clear. */
 lw_status lw_value_duplicate(lw_value *blank, const lw_value *source);
 
-/* Frees a list of children that were removed during calls that are now over. */
+/* Frees a list of removed children that no call can have a handle to any more. */
 void lw_children_free_spares(lw_value **spares);
 
 lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
@@ -81,33 +85,19 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
 unsigned lw_payload_flags(const lw_value *value);
 lw_status lw_payload_copy(lw_value *blank, const lw_value *source);
 
-/* Takes the payload out of the value; its finaliser runs now, or as soon as that is safe. */
+/* Takes the payload out of the value. */
 void lw_payload_drop(lw_value *value);
-
-/* Finalisers that have fallen due, oldest first. Zero is none. */
-typedef struct lw_due {
-    struct lw_payload *first;
-    struct lw_payload *last;
-} lw_due;
-
-void lw_payloads_finalize(lw_due *due);
-
-/* Whether a finaliser may run where this thread is now. */
-bool lw_may_finalize_now(void);
-
-/* Runs the finalisers for which the lane could not be had when they fell due. */
-void lw_payloads_finalize_orphans(void);
 
 LW_INLINE const char *lw_value_text(const lw_value *value)
 {
     return value->heap_text ? value->heap_text : value->short_text;
 }
 
-/* lw_value_clear, for a value that seldom holds more than numbers. */
+/* lw_value_reset, for a value that seldom holds more than numbers. */
 LW_INLINE void lw_value_blank(lw_value *value)
 {
     if (LW_UNLIKELY(value->holds))
-        lw_value_clear(value);
+        lw_value_reset(value);
     value->integer = 0;
     value->real = 0;
 }

@@ -23,31 +23,55 @@ lw_status lw_vm_create(const lw_vm_options *options, lw_vm **vm)
     return LW_OK;
 }
 
-void lw_vm_destroy(lw_vm *vm)
+const lw_proc *lw_vm_running(const lw_vm *vm, const lw_image *image)
 {
-    if (!vm || lw_vm_is_misused(vm))
-        return;
-    for (const lw_frame *frame = lw_top; frame; frame = lw_frame_after(frame)) {
+    for (const lw_frame *frame = lw_top; frame;
+         frame = vm->suspended_calls ? lw_frame_after(frame) : frame->outer) {
         const lw_proc *proc = lw_frame_proc(frame);
-        if (proc && proc->vm == vm) {
-            lw_fail(&vm->failure, LW_BUSY, "the VM cannot be destroyed inside its call of %s",
-                    proc->entry->info.name);
-            return;
-        }
+        if (proc && proc->vm == vm && (!image || lw_image_has(image, proc->entry)))
+            return proc;
     }
-    do {
-        lw_vm_collect(vm);
-        /* A finaliser may release other values, which must then leave that list first. */
-        while (vm->values && !vm->released)
-            lw_value_destroy(&vm->values->value);
-    } while (vm->released);
-    lw_vm_finish_chores(vm);
+    return NULL;
+}
+
+/* Finalisers and chores may use the VM and any of its values, so nothing is freed until no more
+ * fall due. If they have to wait, so does the rest of this. */
+static void tear_down(lw_chore *teardown)
+{
+    lw_vm *vm = (lw_vm *)teardown;
+    for (;;) {
+        lw_chores_take(&vm->chores);
+        for (lw_root *root = vm->values; root; root = root->older)
+            lw_value_blank(&root->value);
+        if (!lw_unsettled.first)
+            break;
+        if (!lw_chores_settle_before(teardown))
+            return;
+    }
+    while (vm->values)
+        lw_root_free(vm->values);
     while (vm->newest_plugin)
         lw_plugin_remove(vm->newest_plugin);
     lw_host_procs_free(vm);
     lw_methods_forget(&vm->methods);
     lw_free(vm->failure.words);
     lw_free(vm);
+}
+
+void lw_vm_destroy(lw_vm *vm)
+{
+    if (!vm || lw_vm_is_misused(vm) || vm->teardown.run)
+        return;
+    const lw_proc *running = lw_vm_running(vm, NULL);
+    if (running) {
+        lw_fail(&vm->failure, LW_BUSY, "the VM cannot be destroyed inside its call of %s",
+                running->entry->info.name);
+        return;
+    }
+    vm->teardown.run = tear_down;
+    tear_down(&vm->teardown);
+    lw_chores_adopt_orphans();
+    lw_chores_settle();
 }
 
 void *lw_vm_data(const lw_vm *vm)
@@ -75,13 +99,19 @@ const char *lw_vm_signal_detail(const lw_vm *vm)
     return vm ? lw_failure_detail(&vm->failure) : "";
 }
 
-lw_proc *lw_vm_search(lw_vm *vm, const char *name, lw_match *match)
+lw_status lw_vm_search(lw_vm *vm, const char *name, lw_match *match, lw_proc **proc)
 {
-    lw_proc *proc = lw_names_search(&vm->host_names, name, match) ? match->best.thing : NULL;
+    lw_plugin *owner = NULL;
+    lw_names_search(&vm->host_names, name, match);
     for (lw_plugin *plugin = vm->oldest_plugin; plugin && !match->exact; plugin = plugin->newer)
         if (lw_names_search(&plugin->image->names, name, match))
-            proc = &plugin->procs[((const lw_entry *)match->best.thing)->ordinal];
-    return match->ambiguous ? NULL : proc;
+            owner = plugin;
+    *proc = NULL;
+    if (!lw_matched(match))
+        return match->ambiguous ? LW_AMBIGUOUS : LW_NOT_FOUND;
+    *proc = owner ? lw_plugin_proc(owner, ((const lw_entry *)match->best.thing)->ordinal)
+                  : match->best.thing;
+    return *proc ? LW_OK : LW_NO_MEMORY;
 }
 
 lw_proc *lw_find(lw_vm *vm, const char *name)
@@ -89,12 +119,13 @@ lw_proc *lw_find(lw_vm *vm, const char *name)
     if (!vm)
         return NULL;
     lw_match match = {0};
-    lw_proc *proc = name ? lw_vm_search(vm, name, &match) : NULL;
-    if (match.ambiguous)
-        lw_fail(&vm->failure, LW_AMBIGUOUS,
+    lw_proc *proc = NULL;
+    lw_status status = name ? lw_vm_search(vm, name, &match, &proc) : LW_NOT_FOUND;
+    if (status == LW_AMBIGUOUS)
+        lw_fail(&vm->failure, status,
                 "several procedures are called %s but for letter case, such as %s", name,
                 match.best.name);
-    else if (!proc)
-        lw_fail(&vm->failure, LW_NOT_FOUND, "no procedure is called %s", name ? name : "(null)");
+    else if (status == LW_NOT_FOUND)
+        lw_fail(&vm->failure, status, "no procedure is called %s", name ? name : "(null)");
     return proc;
 }

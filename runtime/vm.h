@@ -17,7 +17,10 @@ enum { LW_DETECT_MISUSE = false };
 enum { LW_DETECT_MISUSE = true };
 #endif
 
+struct lw_image;
+
 struct lw_vm {
+    lw_chore teardown; /* set once it is being destroyed */
     lw_failure failure;
     struct lw_root *values; /* newest first */
     lw_plugin *oldest_plugin;
@@ -26,6 +29,7 @@ struct lw_vm {
     lw_names host_names;
     lw_methods methods;
     lw_vm_options options;
+    size_t suspended_calls;
 
     /* Any thread may add to these two. */
     _Atomic(struct lw_root *) released;
@@ -42,11 +46,10 @@ static inline bool lw_vm_is_misused(const lw_vm *vm)
     return LW_DETECT_MISUSE && user && user != lw_top->seat;
 }
 
-/* For a VM that is being destroyed: runs its chores, or else leaves them to any later collection.
- */
-void lw_vm_finish_chores(lw_vm *vm);
+/* A procedure of the VM, and of `image` unless that is NULL, that is in a call; or NULL. */
+const lw_proc *lw_vm_running(const lw_vm *vm, const struct lw_image *image);
 
-/* lw_find, but records no failure. */
-lw_proc *lw_vm_search(lw_vm *vm, const char *name, lw_match *match);
+/* lw_find, but gives a status and records no failure. `match` starts at zero. */
+lw_status lw_vm_search(lw_vm *vm, const char *name, lw_match *match, lw_proc **proc);
 
 #endif

@@ -45,6 +45,7 @@ lw_status lw_frames_open(struct lw_seat *seat)
     if (!base)
         return LW_NO_MEMORY;
     base->suspension.previous = base->suspension.next = &base->suspension;
+    base->base = base;
     lw_top = base;
     return LW_OK;
 }
@@ -71,7 +72,7 @@ void lw_frame_link(lw_frame *outer, lw_frame *inner)
     outer->inner = inner;
     inner->outer = outer;
     inner->depth = outer->depth + 1;
-    inner->outermost = outer->outermost ? outer->outermost : inner;
+    inner->base = outer->base;
 }
 
 lw_status lw_frames_grow(void)
@@ -115,11 +116,20 @@ void *lw_frame_scratch(lw_frame *frame, size_t size)
     return memory;
 }
 
+static void finish_popping(lw_frame *const *interrupted)
+{
+    if (*interrupted)
+        lw_frame_pop(*interrupted);
+}
+
 void lw_frame_tidy(lw_frame *frame)
 {
     frame->gate = NULL;
-    if (frame->tenant)
+    if (frame->tenant) {
+        LW_CLEANUP(finish_popping) lw_frame *interrupted = frame;
         frame->tenant->tidy(frame);
+        interrupted = NULL;
+    }
     reset_scratch(frame);
     frame->untidy = false;
 }

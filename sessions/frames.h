@@ -21,9 +21,9 @@ typedef struct lw_frame lw_frame;
 
 /* The layer above, which keeps its own part of a call in a frame's `locals`. */
 typedef struct lw_tenant {
-    void (*tidy)(lw_frame *frame);    /* the call is over: make the locals ready for the next */
-    void (*suspend)(lw_frame *frame); /* the call is being set aside */
-    void (*evict)(lw_frame *frame);   /* the thread is over: free what tidy keeps */
+    void (*tidy)(lw_frame *frame); /* the call is over: make the locals ready for the next */
+    void (*set_aside)(lw_frame *frame, bool aside); /* the call is suspended, or resumed */
+    void (*evict)(lw_frame *frame);                 /* the thread is over: free what tidy keeps */
 } lw_tenant;
 
 /* A call that is being watched. */
@@ -50,7 +50,7 @@ struct lw_frame {
     const lw_tenant *tenant; /* NULL while the locals have never needed tidying */
     bool untidy;             /* the locals or the scratch need tidying after this call */
     alignas(LW_CACHE_LINE) unsigned char locals[LW_FRAME_LOCALS]; /* zero at first */
-    lw_frame *outermost; /* the frame at depth 1; NULL in the base */
+    lw_frame *base;
     lw_watch watch;
     lw_suspension suspension;
     struct lw_spill *spills; /* scratch that did not fit */
@@ -88,6 +88,12 @@ bool lw_frames_resume_any(void);
 
 /* From lw_top on, gives each of this thread's frames, suspended ones last; then NULL. */
 lw_frame *lw_frame_after(const lw_frame *frame);
+
+LW_INLINE bool lw_frames_any_suspended(void)
+{
+    const lw_frame *base = lw_top->base;
+    return base && base->suspension.next != &base->suspension;
+}
 
 LW_INLINE lw_frame *lw_suspended_frame(lw_suspension *suspension)
 {

@@ -1,14 +1,9 @@
 /* Runs of frames that are set aside, in a ring with the base of their thread's stack. */
 #include "sessions/frames.h"
 
-static lw_frame *base_of_stack(void)
-{
-    return lw_top->depth == 0 ? lw_top : lw_top->outermost->outer;
-}
-
 lw_suspension *lw_frames_suspend(size_t depth)
 {
-    lw_suspension *ring = &base_of_stack()->suspension;
+    lw_suspension *ring = &lw_top->base->suspension;
     lw_frame *first = lw_top;
     while (first->depth > depth + 1)
         first = first->outer;
@@ -48,10 +43,9 @@ lw_status lw_frames_resume(lw_suspension *suspension)
 
 bool lw_frames_resume_any(void)
 {
-    const lw_suspension *ring = &base_of_stack()->suspension;
-    bool found = ring->next != ring;
+    bool found = lw_frames_any_suspended();
     if (found)
-        splice(ring->next);
+        splice(lw_top->base->suspension.next);
     return found;
 }
 

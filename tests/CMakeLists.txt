@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/scratch)
-add_library(test_runner OBJECT runner.c suppressions.c)
+add_library(test_runner OBJECT runner.c)
 target_compile_definitions(test_runner PRIVATE SCRATCH_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}/scratch")
 target_compile_definitions(test_runner PUBLIC EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING_EMULATOR}>)
 target_link_libraries(test_runner PUBLIC PkgConfig::cmocka Threads::Threads)

@@ -20,8 +20,8 @@ LW_API void lw_value_release(lw_value *value);
  * blocks or allocates. The VM must outlive it. [any thread] */
 LW_API void lw_vm_post(lw_vm *vm, lw_chore *chore);
 
-/* Destroys the released values and runs the chores, as far as that is safe now: inside a call that
- * does not hold the lane, finalisers and chores wait. [VM's thread] [may wait] [runs plugin] */
+/* Destroys the released values and runs the chores, oldest first. Inside a call that is not legacy,
+ * chores wait for its end, as finalisers do. [VM's thread] [may wait] [runs plugin] */
 LW_API void lw_vm_collect(lw_vm *vm);
 
 LW_END_DECLS

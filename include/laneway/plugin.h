@@ -45,7 +45,8 @@ LW_API lw_status lw_unload(lw_plugin *plugin);
 /* What is known of the plugin's file. It lasts as long as the plugin. [any thread] */
 LW_API const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin);
 
-/* The plugin's procedures, in the order that it registered them; NULL past the last. [any thread]
+/* The plugin's procedures, in the order that it registered them; NULL past the last, or if memory
+ * is short. [VM's thread]
  */
 LW_API lw_proc *lw_plugin_proc(lw_plugin *plugin, size_t index);
 

@@ -28,8 +28,8 @@ typedef struct lw_payload_hooks {
 
 LW_BEGIN_DECLS
 
-/* A blank value that lasts until it or its VM is destroyed; NULL if memory is short. It first
- * does what lw_vm_collect does. */
+/* A blank value that lasts until it or its VM is destroyed; NULL if memory is short. If
+ * anything has been released or posted, it also collects (<laneway/later.h>). */
 LW_API lw_value *lw_value_create(lw_vm *vm);
 
 /* Destroys a value from lw_value_create, with its children. Any other value is left alone. */

@@ -26,7 +26,8 @@ LW_BEGIN_DECLS
 LW_API lw_status lw_vm_create(const lw_vm_options *options, lw_vm **vm);
 
 /* Destroys the VM's values, then its sessions, newest first. From inside one of the VM's own calls
- * it only records LW_BUSY's error. [VM's thread] [may wait] [runs plugin] */
+ * it only records LW_BUSY's error. Where its finalisers must wait, the rest waits too.
+ * [VM's thread] [may wait] [runs plugin] */
 LW_API void lw_vm_destroy(lw_vm *vm);
 
 /* The `data` that the VM was created with. [any thread] */

@@ -52,14 +52,15 @@ static lw_status match_method(lw_vm *vm, char *name, size_t class_length, lw_pro
         arguments ? lw_signature_parse(returns, arguments, true, &wanted, &flaw) : LW_BAD_SIGNATURE;
     if (status != LW_OK)
         return status;
-    lw_proc *proc = lw_vm_search(vm, name, &(lw_match){0});
-    if (!fits(proc, vm, wanted) && vm->options.find_method) {
+    lw_proc *proc = NULL;
+    bool short_of_memory = lw_vm_search(vm, name, &(lw_match){0}, &proc) == LW_NO_MEMORY;
+    if (!short_of_memory && !fits(proc, vm, wanted) && vm->options.find_method) {
         name[class_length] = '\0';
         proc = vm->options.find_method(vm, name, name + class_length + 1, returns, arguments);
     }
     *method = fits(proc, vm, wanted) ? proc : NULL;
     lw_free(wanted);
-    return LW_OK;
+    return short_of_memory ? LW_NO_MEMORY : LW_OK;
 }
 
 /* Gives NULL if the class has no method that fits the descriptor. */

@@ -161,6 +161,7 @@ lw_status lw_rxpa_open(lw_image *image, const lw_elf *file, lw_failure *failure)
         return refuse_non_plugin(path, failure);
     if (!run_initializer(image, initializer))
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    /* Even where there is a symbol: AddressSanitizer pads its size. */
     status = check_table(count_copied_slots(object, file), path, failure);
     if (status != LW_OK)
         return status;

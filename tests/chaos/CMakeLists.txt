@@ -1,4 +1,4 @@
-add_executable(chaos actor.c machine.c main.c witness.c ../suppressions.c)
+add_executable(chaos actor.c machine.c main.c witness.c)
 target_link_libraries(chaos PRIVATE laneway)
 target_compile_definitions(chaos PRIVATE PLUGIN_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
 set_target_properties(chaos PROPERTIES

@@ -71,6 +71,7 @@ static void run_chore(RXPA_UNUSED lw_chore *chore)
 HOST_FUNCTION(collect)
 {
     lw_vm_collect(vm);
+    note("collected");
     return LW_OK;
 }
 
@@ -79,9 +80,10 @@ TEST(a_chore_waits_for_a_place_where_the_lane_may_be_taken)
     lw_chore chore = {.run = run_chore};
     lw_vm_post(main_vm(), &chore);
     assert_ok(lw_call(define(main_vm(), "host.a", LW_REENTRANT, collect, NULL), 0, NULL, NULL));
-    assert_journal("");
+    assert_journal("collected chore");
+    lw_vm_post(main_vm(), &chore);
     assert_ok(lw_call(define(main_vm(), "host.b", LW_LEGACY, collect, NULL), 0, NULL, NULL));
-    assert_journal("chore");
+    assert_journal("chore collected");
 }
 
 TEST(destroying_a_vm_does_what_was_left_before_its_sessions_go)

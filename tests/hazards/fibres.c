@@ -167,3 +167,20 @@ TEST(fibres_take_turns_in_any_order_and_may_outlast_their_thread)
     for (struct fibre *fibre = fibres; fibre < fibres + FIBRES; fibre++)
         lw_gate_destroy(fibre->gate);
 }
+
+PROCEDURE(keep_a_child_across_a_yield)
+{
+    void *child = GETATTR(ARG0, 0);
+    lw_suspension *calls = suspend();
+    lw_remove_child(ARG0, 0);
+    assert_ok(lw_resume(calls));
+    assert_int_equal(GETINT(child), 0);
+    assert_ptr_equal(INSERTATTR(ARG0, 0), child);
+}
+
+TEST(a_child_that_is_removed_meanwhile_is_blank_and_not_freed)
+{
+    lw_value *array = blank();
+    lw_set_int(lw_insert_child(array, 0), 7);
+    assert_ok(CALL(mock_procedure(MOCK_V1, keep_a_child_across_a_yield, "a=.int[]"), NULL, array));
+}

@@ -149,3 +149,26 @@ TEST(beside_a_factory_the_childs_load_of_that_plugin_fails)
     release_checkpoint();
     finish_task(loader);
 }
+
+static void stop_in_constructor(const char *event)
+{
+    if (strcmp(event, "map") == 0)
+        stop_at_checkpoint();
+}
+
+static void expect_only_mapped_files_to_load(void)
+{
+    assert_status(lw_load(main_vm(), PLUGIN("racy"), NULL, NULL), LW_FORKED);
+    load(new_vm(), PLUGIN("sums"));
+}
+
+TEST(beside_the_dynamic_loader_the_child_maps_nothing_new)
+{
+    load(main_vm(), PLUGIN("sums"));
+    new_mock("a", MOCK_V1)->observe = stop_in_constructor;
+    struct task *loader = start_task(load_a_elsewhere, NULL);
+    await_checkpoint();
+    in_child(expect_only_mapped_files_to_load);
+    release_checkpoint();
+    finish_task(loader);
+}

@@ -88,3 +88,27 @@ TEST(an_exception_from_a_factory_leaves_nothing_locked)
 {
     throw_while_loading(MOCK_V2, "create");
 }
+
+static void throw_from_finalizer(RXPA_UNUSED void *value)
+{
+    note("finalize");
+    throw_exception();
+}
+
+static void replace_a_result(void)
+{
+    static const lw_payload_hooks hooks = {"throwing", NULL, throw_from_finalizer};
+    lw_value *result = blank();
+    assert_ok(lw_set_payload(result, "a", 1, &hooks));
+    lw_call(mock_procedure(MOCK_V1, return_nothing, ""), 0, NULL, result);
+}
+
+TEST(an_exception_from_a_finaliser_leaves_the_call_that_ran_it)
+{
+    for (int i = 0; i < 2; i++) {
+        assert_true(catch_exception(replace_a_result));
+        assert_int_equal(lw_unwind_mark(), 0);
+        assert_journal("finalize");
+    }
+    assert_lane_free();
+}

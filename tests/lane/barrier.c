@@ -51,6 +51,8 @@ TEST(a_refusal_from_the_start_leaves_a_lock)
 
 TEST(the_call_is_never_made_when_the_environment_says_so)
 {
+    /* musl makes the call itself, as it starts its first thread. */
+    finish_task(start_task(free, NULL));
     filter_system_call(SYS_membarrier, SECCOMP_RET_KILL_PROCESS);
     setenv("LANEWAY_MEMBARRIER", "0", 1);
     assert_lane_works_locked();

@@ -215,3 +215,14 @@ TEST(the_host_comes_first_then_plugins_in_order_of_loading)
     lw_proc *own = define(main_vm(), "sums.add", LW_REENTRANT, do_nothing, NULL);
     assert_ptr_equal(find(main_vm(), "sums.add"), own);
 }
+
+TEST(a_count_of_minus_one_is_refused)
+{
+    assert_status(
+        lw_call(mock_procedure(MOCK_V1, note_run, "a=1"), SIZE_MAX, VALUES(blank()), NULL),
+        LW_ARGUMENT_COUNT);
+    assert_status(
+        lw_call(mock_procedure(MOCK_V1, note_run, "...=.int"), SIZE_MAX, VALUES(blank()), NULL),
+        LW_INVALID);
+    assert_journal("");
+}

@@ -164,3 +164,18 @@ TEST(there_is_no_original_outside_an_interceptor)
     lw_proc *proc = define(main_vm(), "host.plain", LW_REENTRANT, double_original, NULL);
     assert_status(lw_call(proc, 0, NULL, NULL), LW_INVALID);
 }
+
+HOST_FUNCTION(fail_without_words)
+{
+    return LW_INVALID;
+}
+
+TEST(a_bare_status_is_not_given_an_earlier_failures_words)
+{
+    const char *const names[] = {"host.first", "host.second"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        lw_proc *proc = define(main_vm(), names[i], LW_REENTRANT, fail_without_words, NULL);
+        assert_status(lw_call(proc, 0, NULL, NULL), LW_INVALID);
+        assert_error_has(names[i]);
+    }
+}

@@ -1,6 +1,7 @@
 #include "tests/fixture/fixture.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 TEST(a_plugin_describes_itself_and_lists_its_procedures_in_order)
@@ -246,4 +247,30 @@ TEST(a_plugin_that_loads_itself_while_it_is_opened_is_refused)
     new_mock("a", MOCK_UNMARKED)->observe = load_self;
     load(main_vm(), "a.rxplugin");
     assert_journal("a.map LW_DEADLOCK a.init LW_DEADLOCK");
+}
+
+TEST(a_file_in_memory_loads_by_its_descriptor)
+{
+    size_t size;
+    char *bytes = read_file(PLUGIN("sums"), &size);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", memfd_create("sums", 0));
+    write_file(path, bytes, size);
+    free(bytes);
+    load(main_vm(), path);
+    find(main_vm(), "sums.add");
+}
+
+TEST(every_procedure_of_a_large_plugin_has_one_address)
+{
+    struct mock *mock = new_mock("a", MOCK_V1);
+    for (size_t i = 0; i < COUNT(mock->procs); i++)
+        mock_add(mock, (char[]){(char)('a' + i / 8), (char)('0' + i % 8), '\0'}, note_run, "", "");
+    lw_plugin *plugin = load(main_vm(), mock->path);
+    for (size_t i = COUNT(mock->procs); i-- > 0;) {
+        lw_proc *proc = find(main_vm(), mock->procs[i].name);
+        assert_string_equal(lw_describe(proc)->name, mock->procs[i].name);
+        assert_ptr_equal(lw_plugin_proc(plugin, i), proc);
+    }
+    assert_null(lw_plugin_proc(plugin, COUNT(mock->procs)));
 }

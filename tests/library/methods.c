@@ -151,3 +151,48 @@ TEST(a_method_may_call_the_legacy_plugin_again)
     assert_int_equal(lw_get_int(sum), 5050);
     assert_lane_free();
 }
+
+HOST_FUNCTION(refuse_in_other_vm)
+{
+    lw_vm *other = new_vm();
+    lw_status status = lw_raise(other, LW_SIGNAL_HALT, "elsewhere");
+    lw_vm_destroy(other);
+    return status;
+}
+
+TEST(a_signal_that_a_method_had_from_another_vm_is_not_swallowed)
+{
+    lw_raise(main_vm(), LW_SIGNAL_NOTREADY, "an old one");
+    assert_signal(
+        send_from_plugin(account_with(refuse_in_other_vm), deposit_descriptor, blank(), blank()),
+        LW_SIGNAL_FAILURE);
+    assert_error_has("another VM");
+}
+
+HOST_FUNCTION(give_own_number)
+{
+    lw_set_int(result, *(int *)data);
+    return LW_OK;
+}
+
+TEST(each_of_many_classes_keeps_its_own_method)
+{
+    static int numbers[600];
+    lw_value *receivers[COUNT(numbers)];
+    for (int i = 0; i < (int)COUNT(numbers); i++) {
+        char name[32];
+        numbers[i] = i;
+        snprintf(name, sizeof name, "bank.kind%d.deposit", i);
+        lw_definition definition = {
+            0, name, ".int", "a=.int", LW_REENTRANT, give_own_number, &numbers[i]};
+        assert_ok(lw_define_method(main_vm(), &definition, NULL));
+        *strrchr(name, '.') = '\0';
+        assert_ok(lw_set_class(receivers[i] = blank(), name));
+    }
+    lw_value *answer = blank();
+    for (size_t i = 0; i < 2 * COUNT(numbers); i++) {
+        assert_ok(
+            send_from_plugin(receivers[i % COUNT(numbers)], deposit_descriptor, answer, answer));
+        assert_int_equal(lw_get_int(answer), i % COUNT(numbers));
+    }
+}

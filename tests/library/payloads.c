@@ -201,11 +201,11 @@ TEST(a_finaliser_waits_for_the_outermost_call_and_then_takes_the_lane)
 }
 
 /* The reentrant procedure may be holding a lock that the finaliser takes. */
-TEST(a_finaliser_waits_even_if_an_outer_call_holds_the_lane)
+TEST(inside_a_legacy_call_a_finaliser_waits_only_for_the_reentrant_one)
 {
     lw_proc *outer = define(main_vm(), "host.outer", LW_LEGACY, call_inner, "a=.int");
     assert_ok(CALL(outer, NULL, payload("a")));
-    assert_journal("dropped returned finalize(a)");
+    assert_journal("dropped finalize(a) returned");
 }
 
 TEST(a_finaliser_runs_after_the_session_is_left)

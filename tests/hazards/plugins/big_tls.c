@@ -1,7 +1,8 @@
 /* Needs more static thread-local storage than any loader keeps spare. */
 #include <rxpa/crexxpa.h>
 
-static _Thread_local __attribute__((tls_model("initial-exec"))) volatile char cache[1 << 20];
+_Thread_local
+    __attribute__((visibility("default"), tls_model("initial-exec"))) volatile char cache[1 << 20];
 
 PROCEDURE(touch)
 {

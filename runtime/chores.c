@@ -44,11 +44,12 @@ void lw_chores_adopt_orphans(void)
 static void orphan_all(void)
 {
     lw_chore *oldest = lw_unsettled.first;
-    lw_chore *newest = NULL;
-    for (lw_chore *chore; (chore = lw_unsettled.first); newest = chore) {
-        lw_unsettled.first = chore->next;
+    lw_chore *newest = oldest;
+    for (lw_chore *chore = oldest->next, *next; chore; newest = chore, chore = next) {
+        next = chore->next;
         chore->next = newest;
     }
+    lw_unsettled = (lw_chores){0};
     LW_PUSH_RUN(&orphans, newest, oldest, next);
 }
 

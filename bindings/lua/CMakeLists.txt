@@ -19,7 +19,7 @@ target_link_options(laneway_lua PRIVATE LINKER:-z,nodelete)
 
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_PREFIX}/${destination} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(laneway_lua PROPERTIES INSTALL_RPATH $ORIGIN/${to_library})
-install(TARGETS laneway_lua DESTINATION ${destination} COMPONENT lua)
+install(TARGETS laneway_lua DESTINATION ${destination})
 
 # For programs that embed Lua.
 add_library(lua_interpreter INTERFACE)

@@ -52,15 +52,12 @@ static lw_value *take_argument(lwl_call *call, const lw_parameter *parameter, in
     return value;
 }
 
-static size_t count_arguments(lwl_crossing *crossing, const lw_signature *signature, size_t given)
+/* Extra arguments are dropped, as Lua's own functions drop them. */
+static size_t count_arguments(const lw_signature *signature, size_t given)
 {
-    if (given > signature->maximum) {
-        crossing->position = (int)signature->maximum + 1;
-        crossing->name = "";
-        lwl_refuse(crossing, "no value expected");
-    }
-    size_t named = signature->maximum == SIZE_MAX ? signature->count - 1 : signature->count;
-    return given > named ? given : named;
+    if (signature->maximum != SIZE_MAX)
+        return signature->count;
+    return given < signature->count ? signature->count - 1 : given;
 }
 
 /* A callback's own error is raised again if the plugin did no more than pass it on. */
@@ -139,7 +136,7 @@ static int run_call(lua_State *L)
         lwl_raise(L, LW_BAD_SIGNATURE, info->problem);
     call->crossing.function = info->name;
 
-    size_t argc = count_arguments(&call->crossing, signature, (size_t)given);
+    size_t argc = count_arguments(signature, (size_t)given);
     if (argc > FEW_ARGUMENTS)
         call->argv = lua_newuserdatauv(L, argc * sizeof *call->argv, 0);
     lw_value *result = borrow(call);

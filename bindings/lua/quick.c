@@ -94,8 +94,6 @@ static __attribute__((noinline)) int give_blank(lua_State *L, lwl_procedure *pro
 
 ALWAYS_INLINE int call(lua_State *L, lwl_procedure *procedure, int argc, bool only_ints)
 {
-    if (UNLIKELY(lua_gettop(L) != argc))
-        return lwl_call_in_full(L, procedure);
 #pragma GCC unroll 3
     for (int i = 0; i < argc; i++)
         if (UNLIKELY(

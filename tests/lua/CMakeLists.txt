@@ -7,10 +7,11 @@ laneway_add_lua_module(lua_lazy lazy ${here} counter.c)
 target_compile_options(lua_lazy PRIVATE -fplt)
 target_link_options(lua_lazy PRIVATE LINKER:-z,lazy)
 
+string(REGEX MATCH thread races_are_fatal "${LANEWAY_SANITIZE}")
 laneway_add_tests(lua_tests SOURCES scripts.c host.c
     LIBRARIES lua_interpreter Laneway::laneway
     DEFINES SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}" BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
-            RACES_ARE_FATAL=$<STREQUAL:${LANEWAY_SANITIZE},thread>
+            RACES_ARE_FATAL=$<BOOL:${races_are_fatal}>
     DEPENDS laneway_lua lua_probe lua_counter lua_lazy example_lists example_numbers example_slug
             example_tickets example_lua_host)
 

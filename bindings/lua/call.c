@@ -161,14 +161,19 @@ static int run_return(lua_State *L)
     return give_result(begin(L), lw_describe(procedure->proc)->signature->result, 0);
 }
 
-/* Arguments that can hold no objects stay as they are, for the next call to use their memory. */
+/* Arguments that can hold no objects stay as they are, for the next call to use their memory. So
+ * does a long text that was returned: if it went now, along with the call's other copies, malloc would
+ * give the pages back to the system and fault them in again for the next call. */
 static void give_back_values(const lwl_call *call, bool failed)
 {
     lwl_pool *pool = &call->crossing.state->pool;
     bool clear_all = failed || call->crossing.saw_objects;
-    while (pool->lent > call->first_lent)
-        if (--pool->lent == call->first_lent || clear_all)
-            lw_value_clear(pool->values[pool->lent]);
+    while (pool->lent > call->first_lent) {
+        lw_value *value = pool->values[--pool->lent];
+        bool is_result = pool->lent == call->first_lent;
+        if (clear_all || (is_result && lw_get_string_length(value) < LWL_LONG_TEXT))
+            lw_value_clear(value);
+    }
 }
 
 static int protect(lua_State *L, lwl_procedure *procedure, lua_CFunction run)

@@ -60,7 +60,7 @@ static int raise_as_own(lua_State *L)
     static const char after[] = " to '?' (";
     size_t length = 0;
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &length) : "";
-    if (strncmp(message, before, strlen(before)) != 0 || message[length - 1] != ')')
+    if (length == 0 || message[length - 1] != ')' || strncmp(message, before, strlen(before)) != 0)
         return lua_error(L);
     char *rest = NULL;
     long argument = strtol(message + strlen(before), &rest, 10);

@@ -59,6 +59,7 @@ end
 
 print(("%-32s %14s %14s %6s"):format("ns a call", "by hand", "Laneway", "ratio"))
 compare("two ints", plugin, "add", 20, 22)
+compare("two ints, no RESETSIGNAL", {add = plugin.add_only}, "add", 20, 22)
 compare("two ints, giving 0", plugin, "add", 20, -20)
 compare("two floats", plugin, "hypot2", 3.5, 4.5)
 for _, size in ipairs {8, 1 << 10, 1 << 16, 1 << 20, 1 << 24} do

@@ -9,6 +9,12 @@ PROCEDURE(add)
     RESETSIGNAL
 }
 
+/* Laneway starts every call with a clear signal. Plugins that are written for cRexx reset it. */
+PROCEDURE(add_only)
+{
+    RETURNINT(GETINT(ARG0) + GETINT(ARG1));
+}
+
 PROCEDURE(hypot2)
 {
     double x = GETFLOAT(ARG0);
@@ -48,6 +54,7 @@ PROCEDURE(apply)
 
 LOADFUNCS
 ADDPROC(add, "bench.add", "b", ".int", "a=.int,b=.int");
+ADDPROC(add_only, "bench.add_only", "b", ".int", "a=.int,b=.int");
 ADDPROC(hypot2, "bench.hypot2", "b", ".float", "x=.float,y=.float");
 ADDPROC(echo, "bench.echo", "b", ".string", "text=.string");
 ADDPROC(sum, "bench.sum", "b", ".int", "numbers=.int[]");

@@ -162,8 +162,8 @@ static int run_return(lua_State *L)
 }
 
 /* Arguments that can hold no objects stay as they are, for the next call to use their memory. So
- * does a long text that was returned: if it went now, along with the call's other copies, malloc would
- * give the pages back to the system and fault them in again for the next call. */
+ * does a long text that was returned: if it went now, along with the call's other copies, malloc
+ * would give the pages back to the system and fault them in again for the next call. */
 static void give_back_values(const lwl_call *call, bool failed)
 {
     lwl_pool *pool = &call->crossing.state->pool;

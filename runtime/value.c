@@ -99,6 +99,16 @@ double lw_get_float(const lw_value *value)
     return value ? value->real : 0;
 }
 
+_Static_assert(offsetof(lw_value, integer) == offsetof(lw_numbers, integer) &&
+                   offsetof(lw_value, real) == offsetof(lw_numbers, real) &&
+                   offsetof(lw_value, holds) == offsetof(lw_numbers, more),
+               "a value starts with its numbers");
+
+lw_numbers *lw_value_numbers(lw_value *value)
+{
+    return (lw_numbers *)value;
+}
+
 static size_t buffer_size(const lw_value *value)
 {
     return value->heap_text ? value->heap_size : sizeof value->short_text;

@@ -158,6 +158,7 @@ static int run_return(lua_State *L)
     lw_value *spare = borrow(call);
     procedure->state->pool.values[call->first_lent] = procedure->result;
     procedure->result = spare;
+    procedure->result_numbers = lw_value_numbers(spare);
     return give_result(begin(L), lw_describe(procedure->proc)->signature->result, 0);
 }
 

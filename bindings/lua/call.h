@@ -7,8 +7,7 @@
 
 enum { LWL_QUICK_ARGUMENTS = 6 };
 
-/* Its function's first upvalue points to it. Once its plugin is unloaded, `proc` and the values are
- * NULL, which Laneway's functions accept. */
+/* Its function's first upvalue points to it. Once its plugin is unloaded, all of it is zero. */
 typedef struct lwl_procedure {
     lw_proc *proc;
     lwl_state *state;
@@ -16,6 +15,8 @@ typedef struct lwl_procedure {
     /* For quick calls. */
     lw_value *result;
     lw_value *argv[LWL_QUICK_ARGUMENTS];
+    const lw_numbers *result_numbers;
+    lw_numbers *numbers[LWL_QUICK_ARGUMENTS];
     int argc;
     lw_kind result_kind;
     lw_kind kinds[LWL_QUICK_ARGUMENTS];

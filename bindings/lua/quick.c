@@ -18,56 +18,55 @@ static int call_anything(lua_State *L)
     return lwl_call_in_full(L, this_procedure(L));
 }
 
-static __attribute__((cold)) int fail(lua_State *L, lwl_procedure *procedure)
+static __attribute__((cold)) int fail(lua_State *L, const lwl_procedure *procedure)
 {
-    if (!procedure->proc)
-        return lwl_call_in_full(L, procedure);
     lwl_push_failure(L, procedure->state->vm, 1);
     return lua_error(L);
 }
 
-/* False if the argument needs more than this. */
-ALWAYS_INLINE bool take(lua_State *L, int index, lw_kind kind, lw_value *value)
+static bool take_string(lua_State *L, int index, lw_value *value)
 {
-    int suits = 0;
+    if (lua_type(L, index) != LUA_TSTRING)
+        return false;
     size_t length = 0;
-    switch (kind) {
-    case LW_KIND_INT:
-        lw_set_int(value, lua_tointegerx(L, index, &suits));
-        return suits;
-    case LW_KIND_FLOAT:
-        lw_set_float(value, lua_tonumberx(L, index, &suits));
-        return suits;
-    case LW_KIND_BOOLEAN:
-        lw_set_int(value, lua_toboolean(L, index));
-        return lua_isboolean(L, index);
-    default: {
-        const char *text =
-            lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
-        return text && length < LWL_LONG_TEXT && lw_set_string_n(value, text, length) == LW_OK;
+    const char *text = lua_tolstring(L, index, &length);
+    return length < LWL_LONG_TEXT && lw_set_string_n(value, text, length) == LW_OK;
+}
+
+/* Takes argument `i`, counting from 0; false if it needs more than this. */
+ALWAYS_INLINE bool take(lua_State *L, lwl_procedure *procedure, int i, lw_kind kind)
+{
+    if (kind == LW_KIND_STRING)
+        return take_string(L, i + 1, procedure->argv[i]);
+    lw_numbers *numbers = procedure->numbers[i];
+    if (UNLIKELY(numbers->more))
+        lw_value_clear(procedure->argv[i]);
+    int suits = 0;
+    if (kind == LW_KIND_INT) {
+        numbers->integer = lua_tointegerx(L, i + 1, &suits);
+    } else if (kind == LW_KIND_FLOAT) {
+        numbers->real = lua_tonumberx(L, i + 1, &suits);
+    } else {
+        numbers->integer = lua_toboolean(L, i + 1);
+        suits = lua_isboolean(L, i + 1);
     }
-    }
+    return suits;
 }
 
 /* Pushes the result as its declared kind; false if that slot is blank. */
 ALWAYS_INLINE bool give(lua_State *L, lw_kind kind, const lwl_procedure *procedure)
 {
+    const lw_numbers *numbers = procedure->result_numbers;
     switch (kind) {
-    case LW_KIND_INT: {
-        lua_Integer number = lw_get_int(procedure->result);
-        lua_pushinteger(L, number);
-        return number != 0;
-    }
-    case LW_KIND_FLOAT: {
-        lua_Number number = lw_get_float(procedure->result);
-        lua_pushnumber(L, number);
-        return number != 0;
-    }
-    case LW_KIND_BOOLEAN: {
-        bool truth = lw_get_int(procedure->result) != 0;
-        lua_pushboolean(L, truth);
-        return truth;
-    }
+    case LW_KIND_INT:
+        lua_pushinteger(L, numbers->integer);
+        return numbers->integer != 0;
+    case LW_KIND_FLOAT:
+        lua_pushnumber(L, numbers->real);
+        return numbers->real != 0;
+    case LW_KIND_BOOLEAN:
+        lua_pushboolean(L, numbers->integer != 0);
+        return numbers->integer != 0;
     case LW_KIND_STRING: {
         size_t length = lw_get_string_length(procedure->result);
         if (length == 0)
@@ -83,27 +82,28 @@ ALWAYS_INLINE bool give(lua_State *L, lw_kind kind, const lwl_procedure *procedu
 }
 
 /* For a result whose declared slot is blank. */
-static __attribute__((noinline)) int give_blank(lua_State *L, lwl_procedure *procedure)
+ALWAYS_INLINE int give_blank(lua_State *L, lw_kind kind, lwl_procedure *procedure)
 {
-    if (lwl_slots(procedure->result))
+    const lw_numbers *numbers = procedure->result_numbers;
+    if (UNLIKELY(numbers->more || numbers->integer || numbers->real != 0))
         return lwl_return_in_full(L, procedure);
-    if (procedure->result_kind == LW_KIND_STRING)
+    if (kind == LW_KIND_STRING)
         lua_pushliteral(L, "");
-    return procedure->result_kind != LW_KIND_VOID;
+    return kind != LW_KIND_VOID;
 }
 
 ALWAYS_INLINE int call(lua_State *L, lwl_procedure *procedure, int argc, bool only_ints)
 {
-#pragma GCC unroll 3
+    if (UNLIKELY(!procedure->proc))
+        return lwl_call_in_full(L, procedure);
+#pragma GCC unroll 2
     for (int i = 0; i < argc; i++)
-        if (UNLIKELY(
-                !take(L, i + 1, only_ints ? LW_KIND_INT : procedure->kinds[i], procedure->argv[i])))
+        if (UNLIKELY(!take(L, procedure, i, only_ints ? LW_KIND_INT : procedure->kinds[i])))
             return lwl_call_in_full(L, procedure);
     if (UNLIKELY(lw_call(procedure->proc, (size_t)argc, procedure->argv, procedure->result)))
         return fail(L, procedure);
-    if (UNLIKELY(!give(L, only_ints ? LW_KIND_INT : procedure->result_kind, procedure)))
-        return give_blank(L, procedure);
-    return 1;
+    lw_kind kind = only_ints ? LW_KIND_INT : procedure->result_kind;
+    return give(L, kind, procedure) ? 1 : give_blank(L, kind, procedure);
 }
 
 static int call_scalars(lua_State *L)
@@ -148,11 +148,13 @@ lua_CFunction lwl_procedure_bind(lwl_procedure *procedure, lwl_state *state, lw_
     procedure->argc = (int)signature->count;
     procedure->result_kind = signature->result.kind;
     procedure->result = lw_value_create(state->vm);
+    procedure->result_numbers = lw_value_numbers(procedure->result);
     bool complete = procedure->result;
     bool only_ints = procedure->result_kind == LW_KIND_INT;
     for (int i = 0; i < procedure->argc; i++) {
         procedure->kinds[i] = signature->parameters[i].type.kind;
         procedure->argv[i] = lw_value_create(state->vm);
+        procedure->numbers[i] = lw_value_numbers(procedure->argv[i]);
         complete = complete && procedure->argv[i];
         only_ints = only_ints && procedure->kinds[i] == LW_KIND_INT;
     }

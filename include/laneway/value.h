@@ -26,6 +26,14 @@ typedef struct lw_payload_hooks {
     void (*finalize)(void *value);
 } lw_payload_hooks;
 
+/* A value's numbers in place, for a host's hottest calls. They may be read at any time, and written
+ * while `more` is 0. */
+typedef struct lw_numbers {
+    int64_t integer;
+    double real;
+    const uint16_t more; /* not 0 if the value may hold anything else */
+} lw_numbers;
+
 LW_BEGIN_DECLS
 
 /* A blank value that lasts until it or its VM is destroyed; NULL if memory is short. If
@@ -47,6 +55,9 @@ LW_API int64_t lw_get_int(const lw_value *value);
 
 LW_API void lw_set_float(lw_value *value, double number);
 LW_API double lw_get_float(const lw_value *value);
+
+/* They last as long as the value. NULL for a NULL value. */
+LW_API lw_numbers *lw_value_numbers(lw_value *value);
 
 /* Copies the text, which may be part of the value's own. Plugins expect UTF-8. */
 LW_API lw_status lw_set_string(lw_value *value, const char *text);

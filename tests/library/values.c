@@ -321,3 +321,18 @@ TEST(random_changes_and_overlapping_copies_and_results_agree_with_a_model)
     }
     resize_model(root.model, 0);
 }
+
+TEST(numbers_can_be_used_in_place)
+{
+    lw_value *value = number(3);
+    lw_numbers *numbers = lw_value_numbers(value);
+    assert_int_equal(numbers->integer, 3);
+    assert_false(numbers->more);
+    numbers->real = 0.5;
+    assert_true(lw_get_float(value) == 0.5);
+    assert_ok(lw_set_string(value, "text"));
+    assert_true(numbers->more);
+    lw_value_clear(value);
+    assert_false(numbers->more);
+    assert_null(lw_value_numbers(NULL));
+}

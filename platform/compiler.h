@@ -27,12 +27,10 @@
 /* Whether a struct of the host's is as long as its first version. */
 #define LW_IS_WHOLE(given) (!(given)->size || (given)->size >= sizeof *(given))
 
-/* Puts a node, or a run of them, at the head of a list that any thread may add to. It never blocks.
- */
-#define LW_PUSH(head, node, next) LW_PUSH_RUN(head, node, node, next)
-#define LW_PUSH_RUN(head, top, bottom, next)                                                       \
-    for ((bottom)->next = atomic_load(head);                                                       \
-         !atomic_compare_exchange_weak(head, &(bottom)->next, top);)                               \
+/* Puts `node` at the head of a list that any thread may add to. It never blocks. */
+#define LW_PUSH(head, node, next)                                                                  \
+    for ((node)->next = atomic_load(head);                                                         \
+         !atomic_compare_exchange_weak(head, &(node)->next, node);)                                \
     continue
 
 /* Lets other files reach a variable without going through the global offset table. */

@@ -38,9 +38,9 @@ static LW_NOINLINE lw_status conclude(lw_frame *frame)
 {
     const lw_proc *proc = lw_frame_proc(frame);
     lw_call_state *call = lw_frame_call(frame);
-    frame->gate = NULL;
     lw_frame_soil(frame, &lw_call_tenant);
     lw_status status = lw_outcome(proc, call);
+    lw_value_blank(&call->result); /* while the frame still says whose it is */
     lw_frame_pop(frame);
     return status;
 }
@@ -223,6 +223,8 @@ LW_HOT lw_status lw_call_foreign(lw_proc *proc, size_t argc, void **argv, void *
     status = run(ANY_ADAPTER, frame, proc, argc, argv, result, signal);
     if (LW_UNLIKELY(status != LW_OK))
         return abandon(frame, status);
+    if (LW_UNLIKELY(lw_frame_call(frame)->fault != LW_OK))
+        return conclude(frame);
     lw_frame_pop(frame);
     return LW_OK;
 }

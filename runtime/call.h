@@ -40,6 +40,8 @@ typedef struct lw_call_state {
     bool left_bad_text;   /* as it was suspended */
     lw_suspect *suspects; /* in the frame's scratch */
     lw_vm *claimed;       /* only without NDEBUG: the VM, if this call was the first into it */
+    lw_vm *held;          /* by the chore that is running in this frame */
+    void *signal_handle;  /* that the interceptor was given */
     lw_chores chores;     /* that wait for this call to end */
     lw_value *spares;     /* in the base alone: see children.c */
 } lw_call_state;

@@ -7,6 +7,9 @@ static void tidy(lw_frame *frame)
 {
     lw_call_state *call = lw_frame_call(frame);
     lw_chores_append(&lw_unsettled, &call->chores);
+    if (call->held)
+        lw_chores_let_go(call->held);
+    call->held = NULL;
     lw_value_blank(&call->result);
     lw_value_blank(&call->signal);
     while (call->stand_in_count > 0)
@@ -20,9 +23,10 @@ static void tidy(lw_frame *frame)
 
     lw_value **spares = &lw_frame_call(frame->base)->spares;
     do {
+        lw_chores_settle();
         if (*spares && frame->depth == 1 && !lw_frames_any_suspended())
             lw_children_free_spares(spares);
-    } while (lw_unsettled.first && lw_chores_settle_before(NULL));
+    } while (lw_unsettled.first);
 }
 
 static void set_aside(lw_frame *frame, bool aside)

@@ -1,6 +1,7 @@
 #include "runtime/chores.h"
 
 #include "runtime/call.h"
+#include "runtime/vm.h"
 
 LW_THREAD_LOCAL lw_chores lw_unsettled;
 
@@ -17,13 +18,24 @@ void lw_chores_append(lw_chores *to, lw_chores *from)
     *from = (lw_chores){0};
 }
 
-void lw_chore_add(lw_chore *chore)
+void lw_chore_add(lw_chore *chore, lw_vm *vm)
 {
-    chore->next = NULL;
+    if (vm)
+        vm->holds++;
+    *chore = (lw_chore){chore->run, .vm = vm};
     lw_chores_append(&lw_unsettled, &(lw_chores){chore, chore});
 }
 
-void lw_chores_take(_Atomic(lw_chore *) *list)
+void lw_chores_let_go(lw_vm *vm)
+{
+    if (vm && --vm->holds == 0) {
+        vm->holds = 1;
+        lw_chore_add(&vm->teardown, NULL);
+    }
+}
+
+/* Empties a list that any thread may push onto, and gives it oldest first. */
+static lw_chores take(_Atomic(lw_chore *) *list)
 {
     lw_chore *newest = *list ? atomic_exchange(list, NULL) : NULL;
     lw_chores taken = {.last = newest};
@@ -32,25 +44,38 @@ void lw_chores_take(_Atomic(lw_chore *) *list)
         chore->next = taken.first;
         taken.first = chore;
     }
-    lw_chores_append(&lw_unsettled, &taken);
+    return taken;
+}
+
+void lw_chores_take(lw_vm *vm)
+{
+    lw_chores taken = take(&vm->overdue);
+    lw_chores posted = take(&vm->chores);
+    lw_chores_append(&taken, &posted);
+    for (lw_chore *chore; (chore = taken.first);) {
+        taken.first = chore->next;
+        lw_chore_add(chore, vm);
+    }
 }
 
 void lw_chores_adopt_orphans(void)
 {
-    lw_chores_take(&orphans);
+    lw_chores adopted = take(&orphans);
+    lw_chores_append(&lw_unsettled, &adopted);
 }
 
-/* Pushes them as one, newest on top, so that whoever adopts them has them all and in order. */
-static void orphan_all(void)
+static void give_back(lw_chores chores)
 {
-    lw_chore *oldest = lw_unsettled.first;
-    lw_chore *newest = oldest;
-    for (lw_chore *chore = oldest->next, *next; chore; newest = chore, chore = next) {
-        next = chore->next;
-        chore->next = newest;
+    for (lw_chore *chore; (chore = chores.first);) {
+        lw_vm *vm = chore->vm;
+        chores.first = chore->next;
+        if (vm && !vm->teardown.run) {
+            LW_PUSH(&vm->overdue, chore, next);
+            vm->holds--;
+        } else {
+            LW_PUSH(&orphans, chore, next);
+        }
     }
-    lw_unsettled = (lw_chores){0};
-    LW_PUSH_RUN(&orphans, newest, oldest, next);
 }
 
 /* The frame that the work must be left with; or NULL. One that is running chores takes more, so
@@ -66,42 +91,39 @@ static lw_frame *find_keeper(void)
     return keeper;
 }
 
-static lw_chores *leave_with(lw_frame *frame)
+static void leave_with(lw_frame *frame, lw_chores *chores)
 {
-    lw_chores *chores = &lw_frame_call(frame)->chores;
     lw_frame_soil(frame, &lw_call_tenant);
-    lw_chores_append(chores, &lw_unsettled);
-    return chores;
+    lw_chores_append(&lw_frame_call(frame)->chores, chores);
 }
 
-/* If a chore is left early, unwinding the frame settles the rest. */
+/* If a chore is left early, unwinding the frame lets go of its VM and settles the rest. */
 static void run_in(lw_frame *frame)
 {
     LW_CLEANUP(lw_unwind_frame) lw_frame *entered = frame;
-    lw_chores *chores = leave_with(frame);
-    for (lw_chore *chore; (chore = chores->first);) {
-        chores->first = chore->next;
+    lw_call_state *call = lw_frame_call(frame);
+    for (lw_chore *chore; (chore = call->chores.first);) {
+        call->chores.first = chore->next;
+        call->held = chore->vm;
         chore->run(chore);
+        lw_chores_let_go(call->held);
+        call->held = NULL;
+        leave_with(frame, &lw_unsettled);
     }
 }
 
-bool lw_chores_settle_before(lw_chore *sequel)
+void lw_chores_settle_some(void)
 {
-    lw_frame *keeper = find_keeper();
     /* A wait hook may use values, and must not find these. */
-    lw_chores mine = lw_unsettled;
+    lw_chores chores = lw_unsettled;
     lw_unsettled = (lw_chores){0};
-    bool entered = !keeper && lw_gate_enter(&gate) == LW_OK;
-    lw_unsettled = mine;
-    if (entered) {
+    lw_frame *keeper = find_keeper();
+    if (keeper) {
+        leave_with(keeper, &chores);
+    } else if (lw_gate_enter(&gate) == LW_OK) {
+        leave_with(lw_top, &chores);
         run_in(lw_top);
-        return true;
+    } else {
+        give_back(chores);
     }
-    if (sequel)
-        lw_chore_add(sequel);
-    if (keeper)
-        leave_with(keeper);
-    else
-        orphan_all();
-    return false;
 }

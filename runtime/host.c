@@ -40,10 +40,10 @@ static void run_definition(rxinteger argc, void **argv, void *result, void *sign
 
 static void run_interceptor(rxinteger argc, void **argv, void *result, void *signal)
 {
-    (void)signal;
     const lw_proc *proc = lw_frame_proc(lw_top);
     lw_call_state *call = lw_frame_call(lw_top);
     call->intercepting = true;
+    call->signal_handle = signal;
     run(proc->interceptor, proc->interceptor_data, argc, argv, result);
     call->intercepting = false;
 }
@@ -136,8 +136,6 @@ lw_status lw_intercept(lw_proc *proc, lw_host_function *function, void *data)
 {
     if (!proc)
         return LW_INVALID;
-    if (proc->entry->takes_foreign_values)
-        return lw_fail_plainly(&proc->vm->failure, LW_WRONG_VALUES, proc->entry->info.name);
     proc->function = function ? run_interceptor : proc->entry->function;
     proc->interceptor = function;
     proc->interceptor_data = data;
@@ -152,7 +150,7 @@ static lw_status run_original(const lw_proc *proc, size_t argc, lw_value **argv,
         return host->function(proc->vm, host->data, argc, argv, result);
     }
     proc->entry->function((rxinteger)argc, (void **)argv, result, signal);
-    return lw_take_signal(proc, signal);
+    return proc->entry->takes_foreign_values ? LW_OK : lw_take_signal(proc, signal);
 }
 
 lw_status lw_call_original(size_t argc, lw_value **argv, lw_value *result)
@@ -162,7 +160,7 @@ lw_status lw_call_original(size_t argc, lw_value **argv, lw_value *result)
     if (!proc || !call->intercepting)
         return LW_INVALID;
     call->intercepting = false;
-    lw_status status = run_original(proc, argc, argv, result, &call->signal);
+    lw_status status = run_original(proc, argc, argv, result, call->signal_handle);
     call->intercepting = true;
     return status;
 }

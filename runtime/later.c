@@ -25,7 +25,7 @@ void lw_vm_collect(lw_vm *vm)
         next = root->next_released;
         lw_root_free(root);
     }
-    lw_chores_take(&vm->chores);
+    lw_chores_take(vm);
     lw_chores_adopt_orphans();
     lw_chores_settle();
 }

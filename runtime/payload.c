@@ -50,7 +50,7 @@ void lw_payload_drop(lw_value *value)
     }
     payload->integer = value->integer;
     payload->finalizer.run = finalize;
-    lw_chore_add(&payload->finalizer);
+    lw_chore_add(&payload->finalizer, lw_value_owner(value));
 }
 
 lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,

@@ -49,14 +49,17 @@ void lw_value_destroy(lw_value *value)
     lw_chores_settle();
 }
 
-lw_status lw_value_report(const lw_value *value, lw_status status)
+lw_vm *lw_value_owner(const lw_value *value)
 {
-    if (status == LW_OK || !value)
-        return status;
     while (value->parent)
         value = value->parent;
     const lw_proc *proc = lw_frame_proc(lw_top);
-    lw_vm *vm = value->is_root ? ((const lw_root *)value)->vm : proc ? proc->vm : NULL;
+    return value->is_root ? ((const lw_root *)value)->vm : proc ? proc->vm : NULL;
+}
+
+lw_status lw_value_report(const lw_value *value, lw_status status)
+{
+    lw_vm *vm = status != LW_OK && value ? lw_value_owner(value) : NULL;
     return vm ? lw_fail_plainly(&vm->failure, status, "cannot change the value") : status;
 }
 

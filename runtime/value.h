@@ -54,6 +54,9 @@ typedef struct lw_members {
     lw_value *slots[];
 } lw_members;
 
+/* The VM of the value's root; for what is part of a call, the innermost call's, or NULL. */
+lw_vm *lw_value_owner(const lw_value *value);
+
 /* Records the failure, if it is one, in the value's VM. */
 lw_status lw_value_report(const lw_value *value, lw_status status);
 

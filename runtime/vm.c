@@ -18,6 +18,7 @@ lw_status lw_vm_create(const lw_vm_options *options, lw_vm **vm)
     *vm = lw_allocate_zeroed(1, sizeof **vm);
     if (!*vm)
         return LW_NO_MEMORY;
+    (*vm)->holds = 1;
     if (options)
         (*vm)->options = *options;
     return LW_OK;
@@ -34,20 +35,16 @@ const lw_proc *lw_vm_running(const lw_vm *vm, const lw_image *image)
     return NULL;
 }
 
-/* Finalisers and chores may use the VM and any of its values, so nothing is freed until no more
- * fall due. If they have to wait, so does the rest of this. */
+/* Finalisers and chores may use the VM and any of its values, so nothing is freed while any is due.
+ * The last of them to end has this run again. */
 static void tear_down(lw_chore *teardown)
 {
     lw_vm *vm = (lw_vm *)teardown;
-    for (;;) {
-        lw_chores_take(&vm->chores);
-        for (lw_root *root = vm->values; root; root = root->older)
-            lw_value_blank(&root->value);
-        if (!lw_unsettled.first)
-            break;
-        if (!lw_chores_settle_before(teardown))
-            return;
-    }
+    lw_chores_take(vm);
+    for (lw_root *root = vm->values; root; root = root->older)
+        lw_value_blank(&root->value);
+    if (--vm->holds > 0)
+        return;
     while (vm->values)
         lw_root_free(vm->values);
     while (vm->newest_plugin)

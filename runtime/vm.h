@@ -20,7 +20,9 @@ enum { LW_DETECT_MISUSE = true };
 struct lw_image;
 
 struct lw_vm {
-    lw_chore teardown; /* set once it is being destroyed */
+    lw_chore teardown;   /* set once it is being destroyed */
+    atomic_size_t holds; /* the host's, or then the teardown's; and each chore's that is due */
+    _Atomic(lw_chore *) overdue;
     lw_failure failure;
     struct lw_root *values; /* newest first */
     lw_plugin *oldest_plugin;

@@ -1,5 +1,6 @@
 /* For a VM with its own values: plugins get the host's helpers, and work on its registers directly.
- * Laneway still loads them, keeps their sessions and applies their policies. */
+ * Laneway still loads them, keeps their sessions and applies their policies. An interceptor
+ * (<laneway/host.h>) of such a procedure gets the host's handles, as lw_value pointers. */
 #ifndef LANEWAY_FOREIGN_H
 #define LANEWAY_FOREIGN_H
 

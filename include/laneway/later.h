@@ -9,6 +9,7 @@
 typedef struct lw_chore {
     void (*run)(struct lw_chore *chore);
     struct lw_chore *next;
+    lw_vm *vm;
 } lw_chore;
 
 LW_BEGIN_DECLS

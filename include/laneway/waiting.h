@@ -26,7 +26,8 @@ LW_API lw_status lw_set_wait_hooks(const lw_wait_hooks *hooks);
 /* Makes a wait that lasts this long fail with LW_TIMED_OUT, and an error that names the holder and
  * how long it has held. 0, the default, is no deadline. While there is one, each legacy call
  * records its name and start, which slows it a little. A finaliser, chore or destroy hook that
- * runs out of time is not lost: it runs later, perhaps on another thread. [any thread] */
+ * runs out of time is not lost: it runs later (see lw_vm_collect), and on any thread once its VM
+ * has been destroyed. [any thread] */
 LW_API void lw_set_deadline(uint64_t nanoseconds);
 
 LW_END_DECLS

@@ -105,13 +105,14 @@ static void use_vm(void *value)
     note("finalize");
 }
 
+static const lw_payload_hooks uses_vm = {"user", NULL, use_vm};
+
 HOST_FUNCTION(destroy_another_vm)
 {
-    static const lw_payload_hooks hooks = {"user", NULL, use_vm};
     lw_vm *other = new_vm();
     load(other, "./a.rxplugin");
     load(other, "./b.rxplugin");
-    holding(lw_value_create(other), other, &hooks);
+    holding(lw_value_create(other), other, &uses_vm);
     take_journal();
     lw_vm_destroy(other);
     note("returned");
@@ -169,4 +170,60 @@ TEST(a_thread_that_is_cancelled_in_one_still_runs_the_rest)
     finish_task(start_task(clear_with_cancellation_pending, array));
     assert_int_equal(finalized, 100);
     assert_journal("");
+}
+
+static lw_vm *new_vm_with_session(void)
+{
+    lw_vm *vm = new_vm();
+    load(vm, new_mock("a", MOCK_V2)->path);
+    take_journal();
+    return vm;
+}
+
+TEST(a_vm_outlasts_a_finaliser_that_was_put_off_earlier)
+{
+    lw_gate *gate;
+    assert_ok(lw_gate_create(&(lw_gate_options){.policy = LW_REENTRANT}, &gate));
+    lw_vm *vm = new_vm_with_session();
+    assert_ok(lw_gate_enter(gate));
+    lw_value_destroy(holding(lw_value_create(vm), vm, &uses_vm));
+    lw_vm_destroy(vm);
+    assert_journal("");
+    assert_ok(lw_gate_leave(gate));
+    assert_journal("finalize a.destroy(1)");
+    lw_gate_destroy(gate);
+}
+
+TEST(one_that_timed_out_is_left_to_its_own_vm)
+{
+    lw_vm *vm = new_vm_with_session();
+    lw_value *value = holding(lw_value_create(vm), vm, &uses_vm);
+    struct task *occupant = occupy_lane();
+    lw_set_deadline(1000000);
+    lw_value_destroy(value);
+    vacate_lane(occupant);
+    lw_vm_collect(main_vm());
+    assert_journal("");
+    lw_vm_destroy(vm);
+    assert_journal("finalize a.destroy(1)");
+}
+
+static jmp_buf handler;
+
+static void jump(RXPA_UNUSED void *value)
+{
+    longjmp(handler, 1);
+}
+
+TEST(a_teardown_that_a_finaliser_jumps_out_of_is_finished_by_unwinding)
+{
+    static const lw_payload_hooks jumps = {"jumping", NULL, jump};
+    lw_vm *vm = new_vm_with_session();
+    holding(lw_value_create(vm), vm, &uses_vm);
+    holding(lw_value_create(vm), NULL, &jumps);
+    if (setjmp(handler) == 0)
+        lw_vm_destroy(vm);
+    note("caught");
+    lw_unwind_to(0);
+    assert_journal("caught finalize a.destroy(1)");
 }

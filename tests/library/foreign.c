@@ -92,10 +92,36 @@ TEST(the_two_kinds_of_value_are_never_mixed)
     lw_proc *plugins = mock_procedure(MOCK_V1, note_run, "");
     lw_proc *hosts = define(main_vm(), "host.a", LW_REENTRANT, do_nothing, NULL);
     assert_status(lw_call(plugins, 0, NULL, NULL), LW_WRONG_VALUES);
-    assert_status(lw_intercept(plugins, do_nothing, NULL), LW_WRONG_VALUES);
     assert_status(lw_call_foreign(hosts, 0, NULL, NULL, NULL), LW_WRONG_VALUES);
     assert_ok(lw_call(hosts, 0, NULL, NULL));
     assert_journal("");
+}
+
+PROCEDURE(complain)
+{
+    RETURNINT(1);
+    SETINT(SIGNAL, SIGNAL_HALT);
+}
+
+HOST_FUNCTION(add_ten_or_refuse)
+{
+    assert_ok(lw_call_original(argc, argv, result));
+    set_int(result, get_int(result) + 10);
+    return data ? lw_raise(vm, LW_SIGNAL_NOTREADY, data) : LW_OK;
+}
+
+TEST(an_interceptor_gets_the_hosts_registers)
+{
+    use_registers();
+    lw_proc *proc = mock_procedure(MOCK_V1, complain, "");
+    struct reg result = {0};
+    struct reg signal = {0};
+    assert_ok(lw_intercept(proc, add_ten_or_refuse, NULL));
+    assert_ok(lw_call_foreign(proc, 0, NULL, &result, &signal));
+    assert_int_equal(result.number, 11);
+    assert_int_equal(signal.number, LW_SIGNAL_HALT);
+    assert_ok(lw_intercept(proc, add_ten_or_refuse, "refused"));
+    assert_signal(lw_call_foreign(proc, 0, NULL, &result, &signal), LW_SIGNAL_NOTREADY);
 }
 
 TEST(helpers_must_be_whole_and_come_once)

@@ -9,18 +9,24 @@
 #define STRESS_CALLS_CALL_H
 
 #include "stress/calls/scope.h"
+#include "stress/calls/script.h"
 
 typedef struct call {
     lw_proc *proc;
     size_t argc;
     lw_value **argv;  /* what the procedure works on */
-    lw_value **given; /* the arguments as written, which it never sees */
+    lw_value **given; /* the arguments as written, which it never sees; NULL for a named result */
     lw_value *result;
 } call;
 
 /* Finds the procedure that the first word names, and parses the rest by its declared types.
  * Whether or not it succeeds, call_release frees what it made. */
 bool call_bind(call *bound, const scope *where, words line, problem *why);
+
+/* The same for a script's line. `bound` has a call for each line, of which this fills the one at
+ * `index`. The lines whose results it names must be bound already; it works on those very values. */
+bool call_bind_line(call *bound, const scope *where, const script *calls, size_t index,
+                    problem *why);
 
 /* Must come before the scope is closed. */
 void call_release(call *bound);

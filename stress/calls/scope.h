@@ -11,6 +11,9 @@ typedef struct scope {
     lw_vm *vm;
     lw_plugin **plugins;
     size_t count;
+    /* If set, runs whenever a plugin calls a method of an object that was written as an argument. */
+    void (*on_callback)(void *data);
+    void *callback_data;
 } scope;
 
 /* Creates a VM and loads all the files. `policy` is as in lw_load_options, or NULL. Whether or not

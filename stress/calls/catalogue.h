@@ -1,0 +1,40 @@
+/* What plugins offer, learnt by loading them in the sandbox: none of their code runs here. */
+#ifndef STRESS_CALLS_CATALOGUE_H
+#define STRESS_CALLS_CATALOGUE_H
+
+#include "stress/calls/words.h"
+
+#include <laneway/plugin.h>
+
+#include <stdint.h>
+
+typedef struct listed_proc {
+    lw_proc_info info;
+    uint64_t address; /* of its code, as the file counts them; 0 if that is not known */
+} listed_proc;
+
+typedef struct listed_plugin {
+    lw_plugin_info info;
+    listed_proc *procs; /* info.proc_count of them, in the order of lw_plugin_proc */
+} listed_plugin;
+
+typedef struct catalogue {
+    listed_plugin *plugins; /* one for each path */
+    size_t count;
+    struct catalogue_store *store;
+} catalogue;
+
+typedef struct catalogue_plan {
+    words paths;
+    const char *policy; /* as in lw_load_options */
+    bool unconfined;    /* as in sandbox_plan */
+    bool audible;
+} catalogue_plan;
+
+/* Loads all the files into one VM. Gives false if one does not load, or ends or hangs the worker.
+ * Whether or not it succeeds, catalogue_free releases what it made. */
+bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why);
+
+void catalogue_free(catalogue *listed);
+
+#endif

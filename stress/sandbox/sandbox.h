@@ -1,0 +1,81 @@
+/* Runs plugin code where it can do no harm.
+ *
+ *     command --- keeper --- worker --- the worker's own children
+ *
+ * The keeper runs no plugin code. It makes the scratch folder, and when the worker ends, runs out of
+ * time or loses its command, however that died, it kills what is left and removes the folder. */
+#ifndef STRESS_SANDBOX_SANDBOX_H
+#define STRESS_SANDBOX_SANDBOX_H
+
+#include "stress/calls/problem.h"
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/* In the command */
+
+typedef struct sandbox_plan {
+    bool unconfined; /* --no-sandbox: the scratch folder and the caps, but no walls */
+    bool audible;    /* what the worker prints goes, escaped, to standard error; else it is lost */
+    double seconds;  /* after which the worker is killed; 0 for no limit */
+    const int *kept; /* the only descriptors that the worker inherits; none may be below 3 */
+    size_t kept_count;
+    /* Runs in the worker, and gives its exit status. It must call sandbox_enter before any plugin
+     * code, or execute a program that does, with this environment. */
+    int (*work)(void *data);
+    void *data;
+} sandbox_plan;
+
+typedef struct sandbox {
+    pid_t keeper;
+    int news; /* for poll: readable once sandbox_wait would not block */
+} sandbox;
+
+typedef enum sandbox_fate {
+    WORKER_EXITED,
+    WORKER_CRASHED,
+    WORKER_TIMED_OUT,
+    WORKER_STOPPED
+} sandbox_fate;
+
+typedef struct sandbox_ending {
+    sandbox_fate fate;
+    int number; /* the exit status or the signal */
+} sandbox_ending;
+
+/* Gives false, and names --no-sandbox, if the kernel cannot confine a worker. From the first call
+ * on, a signal that would end the command waits for all of its keepers to tidy up. */
+bool sandbox_start(sandbox *box, const sandbox_plan *plan, problem *why);
+
+/* Has the worker killed. sandbox_wait must still follow. */
+void sandbox_stop(const sandbox *box);
+
+/* Waits until the worker, its children and the scratch folder have gone. */
+sandbox_ending sandbox_wait(sandbox *box);
+
+/* In the worker */
+
+typedef struct sandbox_limits {
+    size_t memory; /* address space, beyond what is mapped on entry; 0 for SANDBOX_MEMORY */
+    bool forks;    /* it will use sandbox_fork */
+} sandbox_limits;
+
+#define SANDBOX_MEMORY ((size_t)2 << 30)
+#define SANDBOX_FILE_SIZE ((size_t)64 << 20)
+
+/* Confines this process, which must have one thread, for good. What it may not do fails with EPERM
+ * or EACCES. TMPDIR is the scratch folder, but the working directory is as it was, so that relative
+ * paths to plugins and their libraries still work. */
+bool sandbox_enter(sandbox_limits limits, problem *why);
+
+/* Makes the scratch folder the working directory. */
+bool sandbox_move_to_scratch(problem *why);
+
+/* Removes everything from the scratch folder. */
+void sandbox_clear_scratch(void);
+
+/* As fork. The child can neither fork nor signal its parent, and gets SIGKILL after `seconds`.
+ * Before Linux 6.12 that timer is the only way to end it from outside. */
+pid_t sandbox_fork(double seconds);
+
+#endif

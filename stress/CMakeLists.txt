@@ -1,3 +1,23 @@
-file(GLOB_RECURSE stress_sources CONFIGURE_DEPENDS *.c)
-add_library(laneway_stress STATIC ${stress_sources})
-target_link_libraries(laneway_stress PUBLIC laneway PRIVATE m)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET GLOBAL libseccomp)
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET GLOBAL libelf)
+find_package(Zydis REQUIRED NAMES zydis)
+
+add_library(laneway_calls STATIC
+    calls/call.c calls/literal.c calls/object.c calls/parse.c calls/problem.c calls/scope.c
+    calls/script.c calls/script_file.c calls/slots.c calls/text.c calls/words.c)
+target_link_libraries(laneway_calls PUBLIC laneway PRIVATE m)
+
+file(GLOB sandbox_sources CONFIGURE_DEPENDS sandbox/*.c)
+add_library(laneway_sandbox STATIC ${sandbox_sources})
+target_link_libraries(laneway_sandbox PUBLIC laneway_calls PRIVATE PkgConfig::SECCOMP)
+
+add_library(laneway_generator STATIC
+    calls/catalogue.c calls/constants.c calls/generator.c calls/handles.c calls/listing.c
+    calls/module.c calls/samples.c)
+target_link_libraries(laneway_generator
+    PUBLIC laneway_sandbox PRIVATE PkgConfig::LIBELF Zydis::Zydis ${CMAKE_DL_LIBS} m)
+
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
+add_library(laneway_stress STATIC ${driver_sources})
+target_link_libraries(laneway_stress PUBLIC laneway_generator PRIVATE m)

@@ -1,6 +1,7 @@
 #include "stress/calls/call.h"
 
 #include "stress/calls/notation.h"
+#include "stress/calls/object.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,22 +23,23 @@ static bool check_count(const lw_proc_info *info, size_t count, problem *why)
     return false;
 }
 
-static bool add_argument(call *bound, lw_vm *vm, const char *text, problem *why)
+static bool add_argument(call *bound, const scope *where, const char *text, problem *why)
 {
     size_t index = bound->argc++;
     const lw_parameter *parameter = call_parameter(bound, index);
-    bound->argv[index] = lw_value_create(vm);
-    bound->given[index] = lw_value_create(vm);
-    if (!bound->argv[index] || !bound->given[index])
+    lw_value *given = bound->given[index] = lw_value_create(where->vm);
+    if (!given || !(bound->argv[index] = lw_value_create(where->vm)))
         return problem_no_memory(why);
-    if (!value_parse(bound->given[index], parameter->type, text, why))
+    if (!(is_object(parameter->type, text) ? object_parse(given, where, text, why)
+                                           : value_parse(given, parameter->type, text, why)))
         return problem_within(why, "%s, argument %zu (%s=%s)", lw_describe(bound->proc)->name,
                               index + 1, parameter->name, parameter->type.text);
-    return lw_value_copy(bound->argv[index], bound->given[index]) == LW_OK ||
-           problem_no_memory(why);
+    return lw_value_copy(bound->argv[index], given) == LW_OK || problem_no_memory(why);
 }
 
-bool call_bind(call *bound, const scope *where, words line, problem *why)
+/* `sources` is as in script_line, and indexes `earlier`; both may be NULL. */
+static bool bind_words(call *bound, const scope *where, words line, const size_t *sources,
+                       const call *earlier, problem *why)
 {
     *bound = (call){0};
     if (line.count == 0)
@@ -51,16 +53,34 @@ bool call_bind(call *bound, const scope *where, words line, problem *why)
     bound->result = lw_value_create(where->vm);
     if (!bound->argv || !bound->given || !bound->result)
         return problem_no_memory(why);
-    for (size_t i = 1; i < line.count; i++)
-        if (!add_argument(bound, where->vm, line.items[i], why))
+    for (size_t i = 1; i < line.count; i++) {
+        if (sources && sources[i] != NO_LINE)
+            bound->argv[bound->argc++] = earlier[sources[i]].result;
+        else if (!add_argument(bound, where, line.items[i], why))
             return false;
+    }
     return true;
+}
+
+bool call_bind(call *bound, const scope *where, words line, problem *why)
+{
+    return bind_words(bound, where, line, NULL, NULL, why);
+}
+
+bool call_bind_line(call *bound, const scope *where, const script *calls, size_t index,
+                    problem *why)
+{
+    const script_line *line = &calls->lines[index];
+    if (bind_words(&bound[index], where, line->call, line->sources, bound, why))
+        return true;
+    return line->origin && problem_within(why, "%s", line->origin);
 }
 
 void call_release(call *bound)
 {
     for (size_t i = 0; i < bound->argc; i++) {
-        lw_value_destroy(bound->argv[i]);
+        if (bound->given[i])
+            lw_value_destroy(bound->argv[i]);
         lw_value_destroy(bound->given[i]);
     }
     lw_value_destroy(bound->result);
@@ -72,7 +92,7 @@ void call_release(call *bound)
 lw_status call_make(const call *bound)
 {
     for (size_t i = 0; i < bound->argc; i++) {
-        lw_status status = lw_value_copy(bound->argv[i], bound->given[i]);
+        lw_status status = bound->given[i] ? lw_value_copy(bound->argv[i], bound->given[i]) : LW_OK;
         if (status != LW_OK)
             return status;
     }
@@ -87,5 +107,6 @@ const lw_parameter *call_parameter(const call *bound, size_t index)
 
 bool call_changed(const call *bound, size_t index)
 {
-    return digest_value(0, bound->argv[index]) != digest_value(0, bound->given[index]);
+    return bound->given[index] &&
+           digest_value(0, bound->argv[index]) != digest_value(0, bound->given[index]);
 }

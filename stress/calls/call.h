@@ -24,7 +24,8 @@ typedef struct call {
 bool call_bind(call *bound, const scope *where, words line, problem *why);
 
 /* The same for a script's line. `bound` has a call for each line, of which this fills the one at
- * `index`. The lines whose results it names must be bound already; it works on those very values. */
+ * `index`. The lines whose results it names must be bound already; it works on those very values.
+ */
 bool call_bind_line(call *bound, const scope *where, const script *calls, size_t index,
                     problem *why);
 
@@ -37,7 +38,7 @@ lw_status call_make(const call *bound);
 /* The parameter that takes argument `index`. */
 const lw_parameter *call_parameter(const call *bound, size_t index);
 
-/* Whether the latest call changed that argument. */
+/* Whether the latest call changed that argument; never so for a named result. */
 bool call_changed(const call *bound, size_t index);
 
 #endif

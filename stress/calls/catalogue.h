@@ -16,11 +16,21 @@ typedef struct listed_proc {
 typedef struct listed_plugin {
     lw_plugin_info info;
     listed_proc *procs; /* info.proc_count of them, in the order of lw_plugin_proc */
+    problem *failure;   /* why it did not load; else NULL */
 } listed_plugin;
+
+/* A policy's target that names nothing. */
+typedef struct stray_target {
+    const char *name;
+    bool from_environment;
+} stray_target;
 
 typedef struct catalogue {
     listed_plugin *plugins; /* one for each path */
     size_t count;
+    stray_target *strays; /* if every plugin loaded */
+    size_t stray_count;
+    problem *aftermath; /* how destroying the VM ended the worker; else NULL */
     struct catalogue_store *store;
 } catalogue;
 
@@ -29,10 +39,12 @@ typedef struct catalogue_plan {
     const char *policy; /* as in lw_load_options */
     bool unconfined;    /* as in sandbox_plan */
     bool audible;
+    bool without_addresses; /* finding them runs each initialiser a second time */
 } catalogue_plan;
 
-/* Loads all the files into one VM. Gives false if one does not load, or ends or hangs the worker.
- * Whether or not it succeeds, catalogue_free releases what it made. */
+/* Loads the files into one VM. If any does not load, or ends or hangs the worker, it gives false
+ * with the first such failure, but lists the others. Whether or not it succeeds, catalogue_free
+ * releases what it made. */
 bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why);
 
 void catalogue_free(catalogue *listed);

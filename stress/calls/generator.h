@@ -5,6 +5,8 @@
 #include "stress/calls/catalogue.h"
 #include "stress/calls/script.h"
 
+enum { DEFAULT_SEED = 1 };
+
 /* Enough for every kind of argument, and the constants of most procedures, to have a turn. */
 enum { GENERATED_CALLS = 96 };
 

@@ -1,6 +1,7 @@
 /* From text to values. */
 #include "stress/calls/notation.h"
 #include "stress/calls/text.h"
+#include "stress/calls/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -8,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char blanks[] = " \t\r\n";
 static const char digits[] = "0123456789";
 static const char hex_digits[] = "0123456789abcdefABCDEF";
 
@@ -73,7 +73,7 @@ static bool parse_float(lw_value *value, const char *text, problem *why)
     bool out_of_range = errno == ERANGE && (number == 0 || isinf(number));
     uselocale(previous);
 
-    if (end == text || *end || strchr(blanks, *text))
+    if (end == text || *end || strchr(BLANKS, *text))
         return reject(why, text, "is not a number");
     if (out_of_range)
         return reject(why, text, "is out of a float's range");
@@ -83,8 +83,8 @@ static bool parse_float(lw_value *value, const char *text, problem *why)
 
 static bool parse_boolean(lw_value *value, const char *text, problem *why)
 {
-    bool truth = strcmp(text, "1") == 0 || strcmp(text, "true") == 0;
-    if (!truth && strcmp(text, "0") != 0 && strcmp(text, "false") != 0)
+    bool truth = strcmp(text, "1") == 0 || strcasecmp(text, "true") == 0;
+    if (!truth && strcmp(text, "0") != 0 && strcasecmp(text, "false") != 0)
         return reject(why, text, "is not 1, 0, true or false");
     lw_set_int(value, truth);
     return true;
@@ -126,7 +126,9 @@ static bool parse_scalar(lw_value *value, lw_kind kind, const char *text, size_t
     case LW_KIND_STRING:
         return stored(lw_set_string_n(value, text, length), why);
     default:
-        return length == 0 || reject(why, text, "cannot be an object; '' gives a blank one");
+        return length == 0 || reject(why, text,
+                                     "cannot be an object; '' gives a blank one, and "
+                                     "'rxsig1|NAME|TYPE|ARGUMENTS' one with that method");
     }
 }
 
@@ -139,7 +141,7 @@ typedef struct reader {
 
 static void skip_blanks(reader *in)
 {
-    in->at += strspn(in->at, blanks);
+    in->at += strspn(in->at, BLANKS);
 }
 
 static bool take(reader *in, char wanted)
@@ -192,7 +194,7 @@ static bool read_quoted(reader *in)
 static bool read_bare(reader *in)
 {
     in->length = strcspn(in->at, "[],\"");
-    while (in->length && strchr(blanks, in->at[in->length - 1]))
+    while (in->length && strchr(BLANKS, in->at[in->length - 1]))
         in->length--;
     if (!in->length)
         return expected(in, "an element");

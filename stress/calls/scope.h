@@ -11,7 +11,8 @@ typedef struct scope {
     lw_vm *vm;
     lw_plugin **plugins;
     size_t count;
-    /* If set, runs whenever a plugin calls a method of an object that was written as an argument. */
+    /* If set, runs whenever a plugin calls a method of an object that was written as an argument.
+     */
     void (*on_callback)(void *data);
     void *callback_data;
 } scope;

@@ -88,6 +88,12 @@ uint64_t digest_number(uint64_t digest, uint64_t number)
     return digest ^ (digest >> 29);
 }
 
+size_t random_below(uint64_t *state, size_t bound)
+{
+    *state += 0x9E3779B97F4A7C15U;
+    return digest_number(digest_number(*state, 0), 0) % bound;
+}
+
 uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t length)
 {
     digest = digest_number(digest, length);

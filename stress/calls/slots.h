@@ -40,4 +40,7 @@ uint64_t digest_value(uint64_t digest, lw_value *value);
 uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t length);
 uint64_t digest_number(uint64_t digest, uint64_t number);
 
+/* The numbers depend only on the state, so that a run can be repeated. */
+size_t random_below(uint64_t *state, size_t bound);
+
 #endif

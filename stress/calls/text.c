@@ -93,6 +93,18 @@ size_t text_write(FILE *out, const char *bytes, size_t length, text_style style)
     return columns;
 }
 
+size_t text_span(const char *bytes, size_t length, text_style style)
+{
+    locale_t previous = uselocale(text_locale());
+    size_t at = 0;
+    wchar_t character = 0;
+    for (size_t size; at < length && (size = decode(bytes + at, length - at, &character)) &&
+                      stays(character, style);)
+        at += size;
+    uselocale(previous);
+    return at;
+}
+
 size_t character_start(const char *text, size_t at)
 {
     while (at > 0 && ((unsigned char)text[at] & 0xC0) == 0x80)

@@ -16,6 +16,9 @@ typedef enum text_style {
 /* Writes the bytes to `out`, and gives the columns that they take on a terminal. */
 size_t text_write(FILE *out, const char *bytes, size_t length, text_style style);
 
+/* How many of the bytes, from the start, the style leaves as they are. */
+size_t text_span(const char *bytes, size_t length, text_style style);
+
 /* Where the character that includes text[at] begins, for cutting text short. */
 size_t character_start(const char *text, size_t at);
 

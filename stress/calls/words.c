@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char blanks[] = " \t\r\n";
-
 static bool is_escape(const char *at, char quote)
 {
     if (*at != '\\' || quote == '\'')
@@ -17,7 +15,7 @@ static bool copy_word(const char **from, char **to, problem *why)
 {
     const char *at = *from;
     char quote = 0;
-    for (; *at && (quote || !strchr(blanks, *at)); at++) {
+    for (; *at && (quote || !strchr(BLANKS, *at)); at++) {
         if (is_escape(at, quote)) {
             if (!*++at)
                 return problem_set(why, PROBLEM_USAGE, "nothing follows the last backslash");
@@ -47,7 +45,7 @@ bool words_split(const char *line, words *list, problem *why)
         return problem_no_memory(why);
 
     char *text = (char *)(list->items + most);
-    while (*(line += strspn(line, blanks))) {
+    while (*(line += strspn(line, BLANKS))) {
         list->items[list->count++] = text;
         if (!copy_word(&line, &text, why)) {
             free(list->items);
@@ -56,4 +54,33 @@ bool words_split(const char *line, words *list, problem *why)
         }
     }
     return true;
+}
+
+const char *word_end(const char *at)
+{
+    for (char quote = 0; *at && (quote || !strchr(BLANKS, *at)); at++) {
+        if (is_escape(at, quote) && at[1])
+            at++;
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+    }
+    return at;
+}
+
+void word_write(FILE *out, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+.,/:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, out);
+    } else if (strchr(word, '\'') && !strpbrk(word, "\"\\$`!")) {
+        fprintf(out, "\"%s\"", word);
+    } else {
+        fputc('\'', out);
+        for (; *word; word++)
+            fputs(*word == '\'' ? "'\\''" : (char[]){*word, '\0'}, out);
+        fputc('\'', out);
+    }
 }

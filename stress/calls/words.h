@@ -5,6 +5,9 @@
 #include "stress/calls/problem.h"
 
 #include <stddef.h>
+#include <stdio.h>
+
+#define BLANKS " \t\r\n"
 
 typedef struct words {
     char **items;
@@ -14,5 +17,11 @@ typedef struct words {
 /* Splits the line at blanks. '...' keeps everything, "..." keeps all but \" and \\, and elsewhere
  * a backslash keeps the next character. On success, free(list->items) releases everything. */
 bool words_split(const char *line, words *list, problem *why);
+
+/* The first blank, or the end of the line, that is outside quotes. */
+const char *word_end(const char *at);
+
+/* Writes the word so that both words_split and a shell read it back. */
+void word_write(FILE *out, const char *word);
 
 #endif

@@ -6,12 +6,6 @@
 
 _Thread_local worker *this_worker;
 
-size_t random_below(uint64_t *state, size_t bound)
-{
-    *state += 0x9E3779B97F4A7C15U;
-    return digest_number(digest_number(*state, 0), 0) % bound;
-}
-
 bool worker_call(worker *self, size_t index)
 {
     trial *run = self->run;

@@ -3,6 +3,7 @@
 #define STRESS_DRIVER_WORKER_H
 
 #include "stress/calls/call.h"
+#include "stress/calls/slots.h"
 #include "stress/driver/trial.h"
 
 typedef struct worker worker;
@@ -48,9 +49,6 @@ struct worker {
 
 /* The calling thread's; NULL in any other thread. */
 extern _Thread_local worker *this_worker;
-
-/* The numbers depend only on the state, so that a control trial can repeat them. */
-size_t random_below(uint64_t *state, size_t bound);
 
 /* Makes one of the plan's calls and compares its outcome. Gives whether it ran. */
 bool worker_call(worker *self, size_t index);

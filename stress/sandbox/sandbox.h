@@ -2,8 +2,8 @@
  *
  *     command --- keeper --- worker --- the worker's own children
  *
- * The keeper runs no plugin code. It makes the scratch folder, and when the worker ends, runs out of
- * time or loses its command, however that died, it kills what is left and removes the folder. */
+ * The keeper runs no plugin code. It makes the scratch folder, and when the worker ends, runs out
+ * of time or loses its command, however that died, it kills what is left and removes the folder. */
 #ifndef STRESS_SANDBOX_SANDBOX_H
 #define STRESS_SANDBOX_SANDBOX_H
 

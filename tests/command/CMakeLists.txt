@@ -1,5 +1,6 @@
 laneway_add_plugin(command_echo ID echo SOURCES plugins/echo.c)
 laneway_add_plugin(command_specimen ID specimen SOURCES plugins/specimen.c)
+laneway_add_plugin(command_trespasser ID trespasser SOURCES plugins/trespasser.c)
 
 laneway_add_tests(command_tests
     SOURCES run.c usage.c inspect.c call.c stress.c examples.c
@@ -15,3 +16,9 @@ if(LANEWAY_SANITIZE MATCHES thread)
 endif()
 
 laneway_add_tests(notation_tests SOURCES words.c notation.c LIBRARIES laneway_stress m)
+
+laneway_add_tests(sandbox_tests
+    SOURCES sandbox.c
+    LIBRARIES laneway_sandbox PkgConfig::SECCOMP ${CMAKE_DL_LIBS} -Wl,--wrap=syscall
+    DEFINES TRESPASSER="$<TARGET_FILE:command_trespasser>"
+    DEPENDS command_trespasser)

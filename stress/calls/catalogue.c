@@ -1,0 +1,273 @@
+/* A plugin can write anything into the listing, so nothing in it is trusted. */
+#include "stress/calls/listing.h"
+
+#include "stress/sandbox/sandbox.h"
+
+#include <laneway/host.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const double seconds_to_load = 5;
+static const double seconds_for_each = 0.1;
+
+/* What one worker's part of the catalogue points into. */
+typedef struct catalogue_store {
+    struct catalogue_store *older;
+    lw_vm *vm; /* holds the parsed signatures */
+    char listing[];
+} catalogue_store;
+
+typedef struct reader {
+    const char *at;
+    const char *end; /* where there is a NUL */
+    bool damaged;
+    lw_vm *vm;
+    size_t defined;
+} reader;
+
+static const char *take_optional(reader *in)
+{
+    const char *field = in->at;
+    in->damaged |= field + strlen(field) == in->end || (*field != '+' && *field != '-');
+    if (in->damaged)
+        return NULL;
+    in->at += strlen(field) + 1;
+    return *field == '+' ? field + 1 : NULL;
+}
+
+static const char *take_text(reader *in)
+{
+    const char *text = take_optional(in);
+    return text ? text : "";
+}
+
+static uint64_t take_number(reader *in, uint64_t most)
+{
+    uint64_t number = strtoull(take_text(in), NULL, 10);
+    in->damaged |= number > most;
+    return in->damaged ? 0 : number;
+}
+
+static bool take_tag(reader *in, listing_tag tag)
+{
+    bool found = !in->damaged && *in->at == (char)tag;
+    in->at += found;
+    return found;
+}
+
+static void take_problem(reader *in, problem *why)
+{
+    problem_kind kind = (problem_kind)take_number(in, PROBLEM_SYSTEM);
+    lw_status status = (lw_status)take_number(in, UINT8_MAX);
+    problem_set(why, kind, "%s", take_text(in));
+    why->status = status;
+}
+
+static lw_status never_called(lw_vm *vm, void *data, size_t argc, lw_value **argv, lw_value *result)
+{
+    (void)vm, (void)data, (void)argc, (void)argv, (void)result;
+    return LW_INVALID;
+}
+
+/* Defining a host procedure is the public way to have a signature parsed. */
+static const lw_signature *parse_signature(reader *in, const lw_proc_info *info)
+{
+    char name[32];
+    snprintf(name, sizeof name, "listed.%zu", in->defined++);
+    lw_definition twin = {.size = sizeof twin,
+                          .name = name,
+                          .returns = info->returns,
+                          .arguments = info->arguments,
+                          .function = never_called};
+    lw_proc *proc;
+    in->damaged |= lw_define(in->vm, &twin, &proc) != LW_OK;
+    return proc ? lw_describe(proc)->signature : NULL;
+}
+
+static void take_procedure(reader *in, lw_proc_info *info)
+{
+    info->name = take_text(in);
+    info->returns = take_optional(in);
+    info->arguments = take_optional(in);
+    info->problem = take_optional(in);
+    info->declared = (lw_declaration)take_number(in, LW_DECLARED_SESSION);
+    info->policy = (lw_policy)take_number(in, LW_SESSION);
+    info->reason = take_text(in);
+    info->signature = info->problem ? NULL : parse_signature(in, info);
+}
+
+static bool take_plugin(reader *in, listed_plugin *plugin)
+{
+    lw_plugin_info info;
+    info.path = take_text(in);
+    info.id = take_optional(in);
+    info.manifest_version = (int)take_number(in, INT8_MAX);
+    info.proc_count = take_number(in, (uint64_t)(in->end - in->at));
+    listed_proc *procs = calloc(info.proc_count + 1, sizeof *procs);
+    in->damaged |= !procs;
+    for (size_t i = 0; procs && i < info.proc_count && !in->damaged; i++)
+        take_procedure(in, &procs[i].info);
+    if (in->damaged)
+        free(procs);
+    else
+        *plugin = (listed_plugin){.info = info, .procs = procs};
+    return !in->damaged;
+}
+
+static void take_strays(reader *in, catalogue *listed)
+{
+    while (take_tag(in, TAG_STRAY)) {
+        stray_target *strays =
+            reallocarray(listed->strays, listed->stray_count + 1, sizeof *strays);
+        if (!strays)
+            return;
+        listed->strays = strays;
+        strays[listed->stray_count].name = take_text(in);
+        strays[listed->stray_count++].from_environment = take_number(in, 1);
+    }
+}
+
+static void take_addresses(reader *in, const catalogue *listed)
+{
+    while (take_tag(in, TAG_ADDRESS)) {
+        const listed_plugin *plugin = &listed->plugins[take_number(in, listed->count - 1)];
+        const char *name = take_text(in);
+        uint64_t address = take_number(in, UINT64_MAX);
+        for (size_t i = 0; i < plugin->info.proc_count; i++)
+            if (!plugin->procs[i].address && strcmp(plugin->procs[i].info.name, name) == 0)
+                plugin->procs[i].address = address;
+    }
+}
+
+static void blame(problem *why, const char *culprit, sandbox_ending end, const char *when)
+{
+    if (end.fate == WORKER_CRASHED)
+        problem_set(why, PROBLEM_PLUGIN, "%s crashed (%s)", culprit, strsignal(end.number));
+    else if (end.fate == WORKER_EXITED)
+        problem_set(why, PROBLEM_PLUGIN, "%s exited with status %d", culprit, end.number);
+    else
+        problem_set(why, PROBLEM_PLUGIN, "%s hung", culprit);
+    problem_append(why, " %s", when);
+}
+
+static bool keep(problem **kept, const problem *found, problem *why)
+{
+    *kept = malloc(sizeof **kept);
+    if (!*kept)
+        return problem_no_memory(why);
+    **kept = *found;
+    return true;
+}
+
+/* Adds plugins until the listing ends: at least one, unless it gives false. */
+static bool take_listing(reader *in, catalogue *listed, words paths, sandbox_ending end,
+                         problem *why)
+{
+    if (take_tag(in, TAG_NO_ENTRY)) {
+        take_problem(in, why);
+        return false;
+    }
+    problem found;
+    while (listed->count < paths.count) {
+        const char *path = paths.items[listed->count];
+        listed_plugin *next = &listed->plugins[listed->count++];
+        *next = (listed_plugin){.info.path = path};
+        if (take_tag(in, TAG_FAILURE)) {
+            take_problem(in, &found);
+            if (!keep(&next->failure, &found, why))
+                return false;
+        } else if (!take_tag(in, TAG_PLUGIN) || !take_plugin(in, next)) {
+            blame(&found, path, end, "while loading");
+            return keep(&next->failure, &found, why);
+        }
+    }
+    take_strays(in, listed);
+    if (!take_tag(in, TAG_CLOSED)) {
+        blame(&found, "a plugin", end, "while its session was destroyed");
+        return keep(&listed->aftermath, &found, why);
+    }
+    take_addresses(in, listed);
+    return true;
+}
+
+static bool open_reader(reader *in, catalogue *listed, int descriptor, problem *why)
+{
+    struct stat status;
+    size_t size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+    catalogue_store *store = calloc(1, sizeof *store + size + 1);
+    if (!store)
+        return problem_no_memory(why);
+    store->older = listed->store;
+    listed->store = store;
+    if (lw_vm_create(NULL, &store->vm) != LW_OK)
+        return problem_no_memory(why);
+    *in = (reader){.at = store->listing, .end = store->listing + size, .vm = store->vm};
+    in->damaged = pread(descriptor, store->listing, size, 0) != (ssize_t)size;
+    return true;
+}
+
+static bool run_worker(catalogue *listed, const catalogue_plan *plan, problem *why)
+{
+    listing_job job = {plan, listed->count, memfd_create("listing", MFD_CLOEXEC)};
+    if (job.descriptor < 0)
+        return problem_set(why, PROBLEM_SYSTEM, "cannot make a file: %s", strerror(errno));
+    sandbox_plan worker = {
+        .unconfined = plan->unconfined,
+        .audible = plan->audible,
+        .seconds = seconds_to_load + seconds_for_each * (double)plan->paths.count,
+        .kept = &job.descriptor,
+        .kept_count = 1,
+        .work = write_listing,
+        .data = &job,
+    };
+    sandbox box;
+    bool ok = sandbox_start(&box, &worker, why);
+    if (ok) {
+        sandbox_ending end = sandbox_wait(&box);
+        reader in = {.at = "", .damaged = true};
+        ok = open_reader(&in, listed, job.descriptor, why) &&
+             take_listing(&in, listed, plan->paths, end, why);
+    }
+    close(job.descriptor);
+    return ok;
+}
+
+bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why)
+{
+    *listed = (catalogue){.plugins = calloc(plan->paths.count + 1, sizeof(listed_plugin))};
+    if (!listed->plugins)
+        return problem_no_memory(why);
+    while (listed->count < plan->paths.count)
+        if (!run_worker(listed, plan, why))
+            return false;
+    for (size_t i = 0; i < listed->count; i++) {
+        if (listed->plugins[i].failure) {
+            *why = *listed->plugins[i].failure;
+            return false;
+        }
+    }
+    return true;
+}
+
+void catalogue_free(catalogue *listed)
+{
+    for (size_t i = 0; i < listed->count; i++) {
+        free(listed->plugins[i].procs);
+        free(listed->plugins[i].failure);
+    }
+    for (catalogue_store *store; (store = listed->store);) {
+        listed->store = store->older;
+        if (store->vm)
+            lw_vm_destroy(store->vm);
+        free(store);
+    }
+    free(listed->plugins);
+    free(listed->strays);
+    free(listed->aftermath);
+    *listed = (catalogue){0};
+}

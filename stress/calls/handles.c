@@ -1,0 +1,86 @@
+#include "stress/calls/handles.h"
+
+#include <string.h>
+
+static const char making[] = "create new open init alloc make start begin compile connect factory";
+static const char held[] = "handle token ptr pointer ctx context session cursor iter conn sock "
+                           "map tree stem queue stack list table";
+
+enum { CREATOR = 1 << 16, SELF_SUFFICIENT = 1 << 8 };
+
+bool name_suggests(const char *name, const char *parts)
+{
+    for (size_t length; (length = strcspn(parts, " ")); parts += length + (parts[length] == ' '))
+        for (const char *at = name; *at; at++)
+            if (strncasecmp(at, parts, length) == 0)
+                return true;
+    return false;
+}
+
+static const char *member_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+static bool is_named_as_handle(const lw_parameter *parameter)
+{
+    return parameter->type.kind == LW_KIND_OBJECT ||
+           (parameter->type.kind != LW_KIND_STRING && name_suggests(parameter->name, held)) ||
+           name_suggests(parameter->name, "handle");
+}
+
+/* Higher is likelier; 0 if its result does not fit. A shared prefix keeps a family together. */
+static size_t rank(const lw_proc_info *maker, const lw_proc_info *taker, lw_type wanted)
+{
+    const lw_signature *signature = maker->signature;
+    if (!signature || maker == taker || signature->result.kind != wanted.kind ||
+        signature->result.dimensions != wanted.dimensions)
+        return 0;
+    size_t shared = 0;
+    while (maker->name[shared] && maker->name[shared] == taker->name[shared] &&
+           shared < SELF_SUFFICIENT - 2)
+        shared++;
+    bool needs_one = signature->count > 0 && is_named_as_handle(signature->parameters);
+    return 1 + shared + (needs_one ? 0 : SELF_SUFFICIENT) +
+           (name_suggests(member_name(maker->name), making) ? CREATOR : 0);
+}
+
+static size_t handle_position(const lw_signature *signature)
+{
+    for (size_t i = 0; i < signature->count; i++)
+        if (is_named_as_handle(&signature->parameters[i]))
+            return i;
+    return 0;
+}
+
+handle_guess guess_handle(const listed_plugin *plugin, size_t index)
+{
+    const lw_proc_info *taker = &plugin->procs[index].info;
+    handle_guess guess = {.position = handle_position(taker->signature)};
+    if (taker->signature->count == 0)
+        return guess;
+
+    const lw_parameter *parameter = &taker->signature->parameters[guess.position];
+    size_t ranks[MOST_MAKERS] = {0};
+    for (size_t i = 0; i < plugin->info.proc_count; i++) {
+        size_t score = rank(&plugin->procs[i].info, taker, parameter->type);
+        size_t place = MOST_MAKERS;
+        for (; place > 0 && score > ranks[place - 1]; place--) {
+            if (place < MOST_MAKERS) {
+                ranks[place] = ranks[place - 1];
+                guess.makers[place] = guess.makers[place - 1];
+            }
+        }
+        if (place < MOST_MAKERS) {
+            ranks[place] = score;
+            guess.makers[place] = i;
+            guess.count += guess.count < MOST_MAKERS;
+        }
+    }
+    bool is_creator = name_suggests(member_name(taker->name), making);
+    bool has_creator = ranks[0] >= CREATOR && parameter->type.kind != LW_KIND_STRING;
+    guess.likely =
+        guess.count > 0 && (is_named_as_handle(parameter) || (has_creator && !is_creator));
+    return guess;
+}

@@ -1,0 +1,21 @@
+/* Guesses, from names and types, which procedures make the handles that another takes. */
+#ifndef STRESS_CALLS_HANDLES_H
+#define STRESS_CALLS_HANDLES_H
+
+#include "stress/calls/catalogue.h"
+
+enum { MOST_MAKERS = 3 };
+
+typedef struct handle_guess {
+    size_t position;            /* of the parameter */
+    size_t makers[MOST_MAKERS]; /* procedures of the plugin, likeliest first */
+    size_t count;               /* of those; 0 if no earlier result would fit */
+    bool likely;                /* the procedure probably takes nothing else there */
+} handle_guess;
+
+handle_guess guess_handle(const listed_plugin *plugin, size_t index);
+
+/* Whether the name holds, in any letter case, one of the parts, which have blanks between them. */
+bool name_suggests(const char *name, const char *parts);
+
+#endif

@@ -1,0 +1,151 @@
+#include "stress/calls/listing.h"
+
+#include "stress/sandbox/sandbox.h"
+
+#include <rxpa/abi.h>
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The initialiser's callback takes no context. */
+static FILE *out;
+static size_t current_plugin;
+static uintptr_t current_base;
+
+static void put_text(const char *text)
+{
+    fprintf(out, "%c%s%c", text ? '+' : '-', text ? text : "", '\0');
+}
+
+static void put_number(uint64_t number)
+{
+    fprintf(out, "+%" PRIu64 "%c", number, '\0');
+}
+
+static void put_problem(listing_tag tag, const problem *why)
+{
+    fputc((int)tag, out);
+    put_number(why->kind);
+    put_number(why->status);
+    put_text(why->text);
+}
+
+static void put_plugin(lw_plugin *plugin)
+{
+    const lw_plugin_info *info = lw_plugin_describe(plugin);
+    fputc(TAG_PLUGIN, out);
+    put_text(info->path);
+    put_text(info->id);
+    put_number((uint64_t)info->manifest_version);
+    put_number(info->proc_count);
+    for (size_t i = 0; i < info->proc_count; i++) {
+        const lw_proc_info *proc = lw_describe(lw_plugin_proc(plugin, i));
+        put_text(proc->name);
+        put_text(proc->returns);
+        put_text(proc->arguments);
+        put_text(proc->problem);
+        put_number(proc->declared);
+        put_number(proc->policy);
+        put_text(proc->reason);
+    }
+}
+
+static void put_stray(void *data, const char *target, bool from_environment)
+{
+    (void)data;
+    fputc(TAG_STRAY, out);
+    put_text(target);
+    put_number(from_environment);
+}
+
+static void put_address(rxpa_libfunc function, const char *name, const char *option,
+                        const char *type, const char *arguments)
+{
+    (void)option, (void)type, (void)arguments;
+    fputc(TAG_ADDRESS, out);
+    put_number(current_plugin);
+    put_text(name);
+    put_number((uintptr_t)function - current_base);
+}
+
+static void *ignore(void)
+{
+    return NULL;
+}
+
+/* The library keeps a procedure's address to itself, so this asks the initialiser again. That
+ * spoils the plugin's helper table, and comes last so that a crash costs nothing else. */
+static void put_addresses(const char *path)
+{
+    enum { SLOTS = 64 };
+    union {
+        rxpa_helpers named;
+        void *(*slots[SLOTS])(void);
+    } helpers;
+    for (size_t i = 0; i < SLOTS; i++)
+        helpers.slots[i] = ignore;
+    helpers.named.addfunc = put_address;
+
+    char *absolute = realpath(path, NULL);
+    void *handle = absolute ? dlopen(absolute, RTLD_NOW | RTLD_NOLOAD) : NULL;
+    free(absolute);
+    struct link_map *map;
+    void (*initialise)(const rxpa_helpers *);
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0 ||
+        !(*(void **)&initialise = dlsym(handle, "_initfuncs")))
+        return;
+    current_base = map->l_addr;
+    initialise(&helpers.named);
+    fflush(out);
+}
+
+static void load_each(lw_vm *vm, const listing_job *job)
+{
+    lw_load_options options = {.size = sizeof options, .policy = job->plan->policy};
+    for (size_t i = job->first; i < job->plan->paths.count; i++) {
+        lw_plugin *plugin;
+        lw_status status = lw_load(vm, job->plan->paths.items[i], &options, &plugin);
+        if (status == LW_OK) {
+            put_plugin(plugin);
+        } else {
+            problem why;
+            problem_from_vm(&why, PROBLEM_LOAD, vm, status);
+            put_problem(TAG_FAILURE, &why);
+        }
+        fflush(NULL);
+    }
+    lw_unmatched_targets(vm, options.policy, put_stray, NULL);
+    fflush(out);
+}
+
+int write_listing(void *data)
+{
+    const listing_job *job = data;
+    out = fdopen(job->descriptor, "w");
+    if (!out)
+        return EXIT_FAILURE;
+    problem why;
+    lw_vm *vm = NULL;
+    if (!sandbox_enter((sandbox_limits){0}, &why) ||
+        !(lw_vm_create(NULL, &vm) == LW_OK || problem_no_memory(&why))) {
+        put_problem(TAG_NO_ENTRY, &why);
+        return fflush(out);
+    }
+    load_each(vm, job);
+    lw_vm_destroy(vm);
+    fputc(TAG_CLOSED, out);
+    fflush(NULL);
+
+    if (job->plan->without_addresses)
+        return EXIT_SUCCESS;
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    alarm(1);
+    for (current_plugin = job->first; current_plugin < job->plan->paths.count; current_plugin++)
+        put_addresses(job->plan->paths.items[current_plugin]);
+    return EXIT_SUCCESS;
+}

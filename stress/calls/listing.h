@@ -1,0 +1,27 @@
+/* How a worker tells the catalogue what it has loaded. It writes records, each a tag and then
+ * fields. A field is '+', its text and a NUL; or '-' and a NUL for none. */
+#ifndef STRESS_CALLS_LISTING_H
+#define STRESS_CALLS_LISTING_H
+
+#include "stress/calls/catalogue.h"
+
+typedef enum listing_tag {
+    TAG_PLUGIN = 'P',   /* path, id, manifest version, count, then for each procedure: name,
+                           returns, arguments, problem, declared, policy, reason */
+    TAG_FAILURE = 'F',  /* in place of a plugin: kind, status, text */
+    TAG_NO_ENTRY = 'N', /* to the sandbox, in place of everything: as a failure */
+    TAG_STRAY = 'S',    /* name, whether it is from the environment */
+    TAG_CLOSED = 'C',   /* the VM is destroyed */
+    TAG_ADDRESS = 'A'   /* the plugin's index, the procedure's name, its address */
+} listing_tag;
+
+typedef struct listing_job {
+    const catalogue_plan *plan;
+    size_t first; /* of the paths */
+    int descriptor;
+} listing_job;
+
+/* A sandbox's work, given a listing_job. */
+int write_listing(void *data);
+
+#endif

@@ -17,3 +17,5 @@ target_compile_options(laneway_bench PRIVATE -fno-plt)
 target_link_libraries(laneway_bench
     PUBLIC laneway_stress PRIVATE laneway benchmark::benchmark ${NSYNC_LIBRARY} ${CMAKE_DL_LIBS} m)
 add_dependencies(laneway_bench bench_plugin bench_refusing_plugin)
+
+add_subdirectory(corpus)

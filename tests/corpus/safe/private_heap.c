@@ -7,7 +7,7 @@ RXPA_PLUGIN_PROCESS_REENTRANT
 
 PROCEDURE(primes)
 {
-    size_t limit = 20000 + (size_t)(GETINT(ARG0) & 255);
+    size_t limit = 2000 + (size_t)(GETINT(ARG0) & 255);
     char *composite = calloc(limit, 1);
     if (!composite)
         RETURNSIGNAL(SIGNAL_FAILURE, "out of memory")

@@ -23,6 +23,22 @@ void remark_on_unmatched_targets(lw_vm *vm, const char *policy)
         remark("%s", lw_vm_error(vm));
 }
 
+void remark_on_strays(const catalogue *listed)
+{
+    for (size_t i = 0; i < listed->stray_count; i++)
+        remark_on_target(NULL, listed->strays[i].name, listed->strays[i].from_environment);
+}
+
+bool gather_calls(const written_calls *written, script *calls, problem *why)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < written->files.count; i++)
+        ok = script_read(calls, written->files.items[i], why);
+    for (size_t i = 0; ok && i < written->lines.count; i++)
+        ok = script_add(calls, written->lines.items[i], NULL, why);
+    return ok;
+}
+
 static void report_early_exit(void)
 {
     if (!running || getpid() != host)

@@ -2,10 +2,30 @@
 #ifndef CLI_HOSTING_H
 #define CLI_HOSTING_H
 
-#include <laneway/vm.h>
+#include "stress/calls/catalogue.h"
+#include "stress/calls/script.h"
 
 /* Remarks on each target in --policy or LANEWAY_POLICY that names nothing in the VM. */
 void remark_on_unmatched_targets(lw_vm *vm, const char *policy);
+
+/* The same for what a catalogue found. */
+void remark_on_strays(const catalogue *listed);
+
+/* What --calls and --call were given. */
+typedef struct written_calls {
+    words files;
+    words lines;
+} written_calls;
+
+#define CALL_OPTIONS(written)                                                                      \
+    {"call", "'NAME ARG...'", "a call to make, quoted as in a shell; repeat for more",             \
+     .list = &(written)->lines},                                                                   \
+    {                                                                                              \
+        "calls", "FILE", "a file of calls, one to a line", .list = &(written)->files               \
+    }
+
+/* Adds the files' lines and then the others. */
+bool gather_calls(const written_calls *written, script *calls, problem *why);
 
 /* Says which plugin or procedure is about to run in this process, so that its calling exit() is
  * reported, with EXIT_UNTESTED. NULL says that no more will, and must come last. */

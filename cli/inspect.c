@@ -6,15 +6,8 @@
 #include "cli/output.h"
 #include "cli/table.h"
 
-#include <laneway/plugin.h>
-
 #include <stdlib.h>
 #include <string.h>
-
-static const lw_proc_info *procedure_at(lw_plugin *plugin, size_t index)
-{
-    return lw_describe(lw_plugin_proc(plugin, index));
-}
 
 /* Most procedures share their reason, so each is printed once, as a numbered note. */
 typedef struct notes {
@@ -44,9 +37,9 @@ static void add_row(table *rows, const lw_proc_info *info, notes *list)
         table_cell(rows, "cannot be called [%zu]", note_number(list, info->problem));
 }
 
-static void print_plugin(lw_plugin *plugin)
+static void print_plugin(const listed_plugin *plugin)
 {
-    const lw_plugin_info *info = lw_plugin_describe(plugin);
+    const lw_plugin_info *info = &plugin->info;
     print_line("%s", info->path);
     fprintf(output(), "%zu procedure%s, ", info->proc_count, info->proc_count == 1 ? "" : "s");
     if (info->id)
@@ -62,7 +55,7 @@ static void print_plugin(lw_plugin *plugin)
     table rows = {.alignments = "lllll"};
     table_headings(&rows, (const char *[]){"PROCEDURE", "DECLARED", "POLICY", "WHY", "SIGNATURE"});
     for (size_t i = 0; i < info->proc_count; i++)
-        add_row(&rows, procedure_at(plugin, i), &list);
+        add_row(&rows, &plugin->procs[i].info, &list);
     fputc('\n', output());
     table_print(&rows);
     fputc('\n', output());
@@ -101,12 +94,12 @@ static json_t *json_procedure(const lw_proc_info *info)
                      "problem", json_text(info->problem));
 }
 
-static json_t *json_plugin(lw_plugin *plugin)
+static json_t *json_plugin(const listed_plugin *plugin)
 {
-    const lw_plugin_info *info = lw_plugin_describe(plugin);
+    const lw_plugin_info *info = &plugin->info;
     json_t *procedures = json_array();
     for (size_t i = 0; i < info->proc_count; i++)
-        json_array_append_new(procedures, json_procedure(procedure_at(plugin, i)));
+        json_array_append_new(procedures, json_procedure(&plugin->procs[i].info));
     return json_pack("{so so si so}",                            //
                      "path", json_text(info->path),              //
                      "id", json_text(info->id),                  //
@@ -125,62 +118,62 @@ static void add_failure(json_t *report, const char *path, const problem *why)
         json_pack("{so s[] so}", "path", json_text(path), "procedures", "error", error));
 }
 
-static exit_status inspect(lw_vm *vm, words paths, const char *policy, json_t *report)
+static void print_catalogue(const catalogue *listed)
 {
-    lw_load_options options = {.size = sizeof options, .policy = policy};
-    size_t loaded = 0;
-    for (size_t i = 0; i < paths.count; i++) {
-        lw_plugin *plugin;
-        plugin_running(paths.items[i]);
-        lw_status status = lw_load(vm, paths.items[i], &options, &plugin);
-        if (status != LW_OK) {
-            problem why;
-            problem_from_vm(&why, PROBLEM_LOAD, vm, status);
-            remark("%s", why.text);
-            add_failure(report, paths.items[i], &why);
-            continue;
-        }
-        if (output_is_json()) {
-            json_array_append_new(json_object_get(report, "plugins"), json_plugin(plugin));
+    json_t *report = json_pack("{s[]}", "plugins");
+    const char *gap = "";
+    for (size_t i = 0; i < listed->count; i++) {
+        const listed_plugin *each = &listed->plugins[i];
+        if (each->failure) {
+            remark("%s", each->failure->text);
+            add_failure(report, each->info.path, each->failure);
+        } else if (output_is_json()) {
+            json_array_append_new(json_object_get(report, "plugins"), json_plugin(each));
         } else {
-            fputs(loaded ? "\n" : "", output());
-            print_plugin(plugin);
+            fputs(gap, output());
+            gap = "\n";
+            print_plugin(each);
         }
-        loaded++;
     }
-    if (loaded < paths.count)
+    if (output_is_json())
+        print_json(json_incref(report));
+    json_decref(report);
+}
+
+static exit_status inspect(const catalogue_plan *plan, catalogue *listed)
+{
+    problem why;
+    bool all_loaded = catalogue_read(listed, plan, &why);
+    if (listed->count < plan->paths.count)
+        return fail_with(&why);
+    print_catalogue(listed);
+    if (!all_loaded)
         return EXIT_TROUBLE;
-    remark_on_unmatched_targets(vm, policy);
-    return EXIT_WELL;
+    remark_on_strays(listed);
+    if (!listed->aftermath)
+        return EXIT_WELL;
+    remark("%s", listed->aftermath->text);
+    return EXIT_UNTESTED;
 }
 
 exit_status command_inspect(int argc, char **argv)
 {
-    const char *policy = NULL;
+    catalogue_plan plan = {.audible = true, .without_addresses = true};
     const syntax rules = {
         .operands = "PLUGIN...",
         .fewest_operands = 1,
         .description = "Lists each procedure's signature, the policy that it declares, the one\n"
-                       "that it gets, and why. Loads the plugins, but calls no procedure.\n",
-        .options = (option_spec[]){POLICY_OPTION(&policy), {0}},
+                       "that it gets, and why. Loads the plugins in the sandbox, and calls no\n"
+                       "procedure.\n",
+        .options =
+            (option_spec[]){POLICY_OPTION(&plan.policy), NO_SANDBOX_OPTION(&plan.unconfined), {0}},
     };
-    words paths;
     exit_status status;
-    if (!options_parse(&rules, argc, argv, &paths, &status))
+    if (!options_parse(&rules, argc, argv, &plan.paths, &status))
         return status;
 
-    lw_vm *vm;
-    lw_status created = lw_vm_create(NULL, &vm);
-    if (created != LW_OK)
-        return fail(PROBLEM_SYSTEM, "%s", lw_status_text(created));
-    json_t *report = json_pack("{s[]}", "plugins");
-    status = inspect(vm, paths, policy, report);
-    plugin_running("a session's destroy hook");
-    lw_vm_destroy(vm);
-    plugin_running(NULL);
-
-    if (output_is_json())
-        print_json(json_incref(report));
-    json_decref(report);
+    catalogue listed;
+    status = inspect(&plan, &listed);
+    catalogue_free(&listed);
     return status;
 }

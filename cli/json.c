@@ -76,3 +76,10 @@ json_t *json_value(lw_value *value, lw_type type)
         return json_null();
     }
 }
+
+void json_write(FILE *out, json_t *document)
+{
+    json_dumpf(allocated(document), out, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    fputc('\n', out);
+    json_decref(document);
+}

@@ -17,4 +17,7 @@ json_t *json_problem(const problem *why);
 /* The slot that the value is shown by, as the nearest JSON type. */
 json_t *json_value(lw_value *value, lw_type type);
 
+/* Writes it as a whole document, in ASCII, and releases it. */
+void json_write(FILE *out, json_t *document);
+
 #endif

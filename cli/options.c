@@ -16,19 +16,29 @@ typedef struct parser {
     option_spec specs[MOST_OPTIONS];
     struct option longs[MOST_OPTIONS + 1];
     bool seen[MOST_OPTIONS];
+    char letters[MOST_OPTIONS * sizeof "x:"];
     size_t count;
     bool json;
     bool help;
 } parser;
+
+static int argument_rule(const option_spec *spec)
+{
+    if (spec->flag)
+        return no_argument;
+    return spec->implied ? optional_argument : required_argument;
+}
 
 static void add_option(parser *state, option_spec spec)
 {
     assert(state->count < MOST_OPTIONS);
     state->longs[state->count] = (struct option){
         .name = spec.name,
-        .has_arg = spec.flag ? no_argument : required_argument,
+        .has_arg = argument_rule(&spec),
         .val = FIRST_CODE + (int)state->count,
     };
+    if (spec.letter)
+        memcpy(strchr(state->letters, '\0'), (char[]){spec.letter, ':'}, 2);
     state->specs[state->count++] = spec;
 }
 
@@ -50,6 +60,16 @@ static bool store_count(const option_spec *spec, const char *text, problem *why)
                        spec->name, spec->most, text);
 }
 
+static bool store_number(const option_spec *spec, const char *text, problem *why)
+{
+    char *end;
+    *spec->number = strtoull(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && *spec->number <= INT64_MAX)
+        return true;
+    return problem_set(why, PROBLEM_USAGE, "--%s takes a whole number from 0 to 2^63 - 1, not '%s'",
+                       spec->name, text);
+}
+
 static bool store_seconds(const option_spec *spec, const char *text, problem *why)
 {
     char *end;
@@ -69,12 +89,14 @@ static bool store(parser *state, size_t index, char *text, problem *why)
 
     if (spec->count)
         return store_count(spec, text, why);
+    if (spec->number)
+        return store_number(spec, text, why);
     if (spec->seconds)
         return store_seconds(spec, text, why);
     if (spec->flag) {
         *spec->flag = true;
     } else if (spec->text) {
-        *spec->text = text;
+        *spec->text = text ? text : spec->implied;
     } else {
         words *list = spec->list;
         list->items = allocated(reallocarray(list->items, list->count + 1, sizeof(char *)));
@@ -90,7 +112,10 @@ static bool read_option(parser *state, int argc, char **argv, problem *why)
         optind++;
         return state->help = true;
     }
-    int code = getopt_long(argc, argv, "+:", state->longs, NULL);
+    int code = getopt_long(argc, argv, state->letters, state->longs, NULL);
+    for (size_t i = 0; i < state->count; i++)
+        if (code == state->specs[i].letter)
+            code = state->longs[i].val;
     if (code >= FIRST_CODE)
         return store(state, (size_t)(code - FIRST_CODE), optarg, why);
     if (code == ':')
@@ -129,7 +154,12 @@ static void print_help(const parser *state, const syntax *rules, const char *com
     table rows = {.alignments = "ll"};
     for (size_t i = 0; i < state->count; i++) {
         const option_spec *spec = &state->specs[i];
-        table_cell(&rows, "  --%s %s", spec->name, spec->flag ? "" : spec->placeholder);
+        const char short_form[] = {'-', spec->letter, ',', ' ', '\0'};
+        if (spec->implied)
+            table_cell(&rows, "  --%s[=%s]", spec->name, spec->placeholder);
+        else
+            table_cell(&rows, "  %s--%s %s", spec->letter ? short_form : "", spec->name,
+                       spec->flag ? "" : spec->placeholder);
         table_cell(&rows, "%s", spec->help);
     }
     table_print(&rows);
@@ -137,7 +167,7 @@ static void print_help(const parser *state, const syntax *rules, const char *com
 
 bool options_parse(const syntax *rules, int argc, char **argv, words *operands, exit_status *status)
 {
-    parser state = {0};
+    parser state = {.letters = "+:"};
     for (const option_spec *spec = rules->options; spec->name; spec++)
         add_option(&state, *spec);
     add_option(&state, (option_spec){"json", NULL, "print one JSON object", .flag = &state.json});

@@ -6,6 +6,8 @@
 #include "cli/command.h"
 #include "stress/calls/words.h"
 
+#include <stdint.h>
+
 /* Exactly one of the pointers is set, and says both what the option takes and where that goes. */
 typedef struct option_spec {
     const char *name;
@@ -13,16 +15,28 @@ typedef struct option_spec {
     const char *help;
     bool *flag;
     const char **text;
-    words *list;     /* may be repeated; the caller frees `items`, whatever the outcome */
-    size_t *count;   /* from 1 to `most` */
-    double *seconds; /* above 0, and up to `most` */
+    words *list;      /* may be repeated; the caller frees `items`, whatever the outcome */
+    size_t *count;    /* from 1 to `most` */
+    double *seconds;  /* above 0, and up to `most` */
+    uint64_t *number; /* from 0 to INT64_MAX, which JSON can hold */
     size_t most;
+    const char *implied; /* if set, the value is optional, follows "=", and defaults to this */
+    char letter;         /* of its short form, which takes a value; or 0 */
 } option_spec;
 
 #define POLICY_OPTION(target)                                                                      \
     {                                                                                              \
         "policy", "LIST", "override policies: TARGET=legacy or TARGET=reentrant, with commas",     \
             .text = (target)                                                                       \
+    }
+
+#define NO_SANDBOX_OPTION(target)                                                                  \
+    {                                                                                              \
+        "no-sandbox", NULL, "run the plugin with all of your rights", .flag = (target)             \
+    }
+#define SEED_OPTION(target)                                                                        \
+    {                                                                                              \
+        "seed", "N", "decides the made-up arguments (default 1)", .number = (target)               \
     }
 
 typedef struct syntax {

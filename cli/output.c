@@ -32,7 +32,12 @@ bool output_open(void)
         remark("cannot write to standard output: %s", strerror(errno));
         return false;
     }
-    return dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 || freopen("/dev/null", "w", stdout);
+    /* Otherwise a pipe or a file could get the number of a standard stream that is closed. */
+    int spare;
+    while ((spare = open("/dev/null", O_RDWR)) >= 0 && spare <= STDERR_FILENO)
+        continue;
+    close(spare);
+    return dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
 }
 
 exit_status output_close(exit_status status)
@@ -50,6 +55,28 @@ exit_status output_close(exit_status status)
 FILE *output(void)
 {
     return report_stream;
+}
+
+void output_hand_back(void)
+{
+    dup2(fileno(report_stream), STDOUT_FILENO);
+}
+
+bool is_capable_terminal(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(fileno(stream)) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+char *escaped(const char *text, size_t *columns)
+{
+    char *safe;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&safe, &size));
+    size_t width = text_write(stream, text, strlen(text), TEXT_LINE);
+    if (columns)
+        *columns = width;
+    return allocated(text_finish(stream, &safe));
 }
 
 void output_choose_json(void)
@@ -78,11 +105,17 @@ void print_line(const char *format, ...)
     va_end(arguments);
 }
 
+void print_indented(const char *indent, const char *lines)
+{
+    for (size_t length; *lines; lines += length + (lines[length] == '\n')) {
+        length = strcspn(lines, "\n");
+        print_line("%s%.*s", length ? indent : "", (int)length, lines);
+    }
+}
+
 void print_json(json_t *report)
 {
-    json_dumpf(allocated(report), report_stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    fputc('\n', report_stream);
-    json_decref(report);
+    json_write(report_stream, report);
     json_printed = true;
 }
 

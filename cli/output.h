@@ -16,11 +16,23 @@ exit_status output_close(exit_status status);
 
 FILE *output(void);
 
+/* Makes `stdout` the real one again, for a program that is to replace this one. */
+void output_hand_back(void);
+
+/* Whether the stream leads to a terminal that understands escape sequences. */
+bool is_capable_terminal(FILE *stream);
+
+/* The text as print_line would print it, which the caller frees. `columns` may be NULL. */
+char *escaped(const char *text, size_t *columns);
+
 void output_choose_json(void);
 bool output_is_json(void);
 
 /* Prints one line of the report, with control characters and invalid UTF-8 escaped. */
 PRINTF_LIKE(1) void print_line(const char *format, ...);
+
+/* The same for each line of the text. */
+void print_indented(const char *indent, const char *lines);
 
 /* Prints the whole report, and releases it. */
 void print_json(json_t *report);

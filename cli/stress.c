@@ -1,83 +1,92 @@
-/* laneway stress: its options, its progress line and Ctrl-C. */
+/* laneway stress: its options and its progress. */
 #include "cli/hosting.h"
+#include "cli/memory.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/stress_report.h"
+#include "stress/calls/generator.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { MOST_VMS = 10000, MOST_SECONDS = 1000000, WATCHES_PER_REDRAW = 10 };
 
-static volatile sig_atomic_t interrupted;
-static bool on_terminal;
-
-static void on_interrupt(int number)
-{
-    (void)number;
-    interrupted = true;
-}
-
-static bool terminal_can_redraw(void)
-{
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0;
-}
-
-/* Leaves the cursor at the start, so that whatever is printed next takes the line's place. */
-static void draw(const char *line)
-{
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    fprintf(stderr, "%.*s\033[K\r", window.ws_col - 1, line);
-    fflush(stderr);
-}
-
-static void draw_progress(const stress_progress *now)
-{
-    char line[128];
-    if (now->control)
-        snprintf(line, sizeof line, "checking with one call at a time: %.1f s, %" PRIu64 " calls",
-                 now->seconds, now->calls);
-    else
-        snprintf(line, sizeof line, "%.1f s, %" PRIu64 " calls, %" PRIu64 " differences to check",
-                 now->seconds, now->calls, now->differences);
-    draw(line);
-}
-
 static bool watch(const stress_progress *now)
 {
     static unsigned watches;
-    if (on_terminal && now->phase > PHASE_LOADING && ++watches % WATCHES_PER_REDRAW == 0)
-        draw_progress(now);
-    return !interrupted;
+    if (now->phase == PHASE_LOADING || ++watches % WATCHES_PER_REDRAW != 0)
+        return !progress_interrupted();
+    if (now->control)
+        progress_show("checking with one call at a time: %.1f s, %" PRIu64 " calls", now->seconds,
+                      now->calls);
+    else
+        progress_show("%.1f s, %" PRIu64 " calls, %" PRIu64 " differences to check", now->seconds,
+                      now->calls, now->differences);
+    return !progress_interrupted();
 }
 
-static exit_status run(const stress_plan *plan)
+static bool run_written(stress_plan *plan, const written_calls *written, stress_report *report,
+                        problem *why)
 {
+    if (!gather_calls(written, &plan->script, why) || !stress_select_calls(plan, why))
+        return false;
     if (plan->calls.count == 0)
-        return fail(PROBLEM_USAGE,
-                    "say what to call: add --call 'NAME ARG...' once or more; "
-                    "'laneway inspect %s' lists the procedures",
-                    plan->paths.items[0]);
+        return problem_set(why, PROBLEM_USAGE, "there are only set-up lines; add a call to repeat");
+    return stress_run(plan, report, why);
+}
 
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    on_terminal = terminal_can_redraw();
+/* Not realpath: a policy names a plugin by the stem that it was loaded under. */
+static char *absolute(const char *path)
+{
+    char *here = *path == '/' ? NULL : getcwd(NULL, 0);
+    char *whole;
+    int length = asprintf(&whole, "%s%s%s", here ? here : "", here ? "/" : "", path);
+    free(here);
+    return allocated(length < 0 ? NULL : whole);
+}
 
-    stress_report report;
+static bool run_made_up(stress_plan *plan, catalogue *listed, improvisation *made,
+                        stress_report *report, problem *why)
+{
+    catalogue_plan loading = {plan->paths, plan->policy,
+                              .unconfined = plan->confinement == CONFINED_LOOSELY};
+    if (!catalogue_read(listed, &loading, why))
+        return false;
+    words given = plan->paths;
+    plan->paths.items = allocated(calloc(given.count, sizeof(char *)));
+    for (size_t i = 0; i < given.count; i++)
+        plan->paths.items[i] = absolute(given.items[i]);
+    progress_show("trying made-up arguments");
+    bool ran = stress_improvise(plan, listed, made, report, why);
+    for (size_t i = 0; i < given.count; i++)
+        free(plan->paths.items[i]);
+    free(plan->paths.items);
+    plan->paths = given;
+    return ran;
+}
+
+static exit_status run(stress_plan *plan, const written_calls *written, improvisation *made)
+{
+    bool makes_up = plan->confinement != CONFINED_NOT;
+    if (!makes_up && made->only.count > 0)
+        return fail(PROBLEM_USAGE, "--only is for made-up calls, so not with --call or --calls");
+
+    catalogue listed = {0};
+    stress_report report = {0};
     problem why;
-    bool ran = stress_run(plan, &report, &why);
-    if (on_terminal) {
-        fputc('\r', stderr); /* over the terminal's ^C */
-        draw("");
-    }
-    exit_status status = ran ? print_stress_report(plan, &report) : fail_with(&why);
+    progress_begin();
+    bool ran = makes_up ? run_made_up(plan, &listed, made, &report, &why)
+                        : run_written(plan, written, &report, &why);
+    progress_end();
+    exit_status status =
+        ran ? print_stress_report(plan, makes_up ? made : NULL, &report) : fail_with(&why);
     free(report.calls);
+    free(plan->calls.lines);
+    script_free(&plan->script);
+    improvisation_free(made);
+    catalogue_free(&listed);
     return status;
 }
 
@@ -85,9 +94,14 @@ exit_status command_stress(int argc, char **argv)
 {
     stress_plan plan = {
         .vms = 8, .seconds = 2, .loaded = remark_on_unmatched_targets, .watch = watch};
+    written_calls written = {0};
+    improvisation made = {.seed = DEFAULT_SEED};
+    bool unconfined = false;
     const option_spec options[] = {
-        {"call", "'NAME ARG...'", "a call to make, quoted as in a shell; repeat for more",
-         .list = &plan.calls},
+        CALL_OPTIONS(&written),
+        {"only", "GLOB", "make up calls only to these procedures; repeat for more",
+         .list = &made.only},
+        SEED_OPTION(&made.seed),
         {"vms", "N", "VMs, each on its own thread (default 8)", .count = &plan.vms,
          .most = MOST_VMS},
         {"seconds", "S", "how long they run at once (default 2)", .seconds = &plan.seconds,
@@ -100,20 +114,27 @@ exit_status command_stress(int argc, char **argv)
         {"fail-loads", NULL, "make loads fail, and check that they roll back",
          .flag = &plan.disturb[DISTURB_FAIL_LOADS]},
         POLICY_OPTION(&plan.policy),
+        NO_SANDBOX_OPTION(&unconfined),
         {0},
     };
     const syntax rules = {
-        .operands = "PLUGIN... --call 'NAME ARG...'",
+        .operands = "PLUGIN...",
         .fewest_operands = 1,
         .description =
-            "Makes the calls from many VMs at once, and compares each outcome with a serial\n"
-            "run, unless it varies there too. Give a procedure two calls with different\n"
-            "arguments: threads that all compute the same thing can hide a race.\n",
+            "Makes calls from many VMs at once, and compares each outcome with a serial run,\n"
+            "unless it varies there too. With no --call or --calls, it makes up calls to\n"
+            "every procedure and runs them in the sandbox. Your own run outside it. Give a\n"
+            "procedure two with different arguments: equal ones can hide a race.\n",
         .options = options,
     };
     exit_status status;
-    if (options_parse(&rules, argc, argv, &plan.paths, &status))
-        status = run(&plan);
-    free(plan.calls.items);
+    if (options_parse(&rules, argc, argv, &plan.paths, &status)) {
+        if (written.files.count + written.lines.count == 0)
+            plan.confinement = unconfined ? CONFINED_LOOSELY : CONFINED_FULLY;
+        status = run(&plan, &written, &made);
+    }
+    free(written.files.items);
+    free(written.lines.items);
+    free(made.only.items);
     return status;
 }

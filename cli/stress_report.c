@@ -55,6 +55,11 @@ typedef struct sentence {
     char text[sizeof(problem) + 64];
 } sentence;
 
+static bool ended_in_setup(const stress_report *report)
+{
+    return ended_by_plugin(report->ended) && report->setup_line != NO_LINE;
+}
+
 static sentence describe_ending(const stress_report *report)
 {
     static const char *const occasions[] = {
@@ -65,7 +70,7 @@ static sentence describe_ending(const stress_report *report)
         [PHASE_DONE] = "after the last VM was destroyed",
     };
     sentence out = {"The run finished"};
-    const char *when = occasions[report->ended.phase];
+    const char *when = ended_in_setup(report) ? "in a set-up line" : occasions[report->ended.phase];
     int number = report->ended.number;
     switch (report->ended.kind) {
     case ENDED_CUT_SHORT:
@@ -121,7 +126,7 @@ static void print_calls(const stress_plan *plan, const stress_report *report)
     for (size_t i = 0; i < plan->calls.count; i++) {
         enum { SHOWN = 48 };
         const call_report *each = &report->calls[i];
-        const char *line = plan->calls.items[i];
+        const char *line = stress_line(plan, i)->text;
         size_t shown = strlen(line) > SHOWN ? character_start(line, SHOWN - 3) : SHOWN;
         table_cell(&rows, "%.*s%s", (int)shown, line, shown < SHOWN ? "..." : "");
         table_cell(&rows, "%s", each->bound ? lw_policy_name(each->policy) : "?");
@@ -150,7 +155,7 @@ static void print_caveats(const stress_plan *plan, const stress_report *report)
             continue;
         fputs(gap, output());
         gap = "";
-        print_line("Note on %s: %s.", plan->calls.items[i], caveat(each));
+        print_line("Note on %s: %s.", stress_line(plan, i)->text, caveat(each));
         if (each->signalled)
             print_line("  %s", each->texts.serial);
     }
@@ -162,7 +167,9 @@ static void print_ending(const stress_plan *plan, const stress_report *report)
     print_line("%s.", describe_ending(report).text);
     for (size_t i = 0; i < plan->calls.count; i++)
         if (report->calls[i].implicated)
-            print_line("  running: %s", plan->calls.items[i]);
+            print_line("  running: %s", stress_line(plan, i)->text);
+    if (ended_in_setup(report))
+        print_line("  running: %s", plan->script.lines[report->setup_line].text);
     if (ended_by_plugin(report->ended))
         print_line("%s", causes[report->cause].phrase);
 }
@@ -186,15 +193,48 @@ static void print_totals(const stress_plan *plan, const stress_report *report)
                report->interrupted ? " (interrupted)" : "", compared, plan->calls.count - compared);
 }
 
-static void print_for_people(const stress_plan *plan, const stress_report *report)
+static sentence describe_omission(const omission *each)
+{
+    sentence out = {"No made-up call to this procedure can be repeated"};
+    if (each->ended.kind == ENDED_CRASH)
+        snprintf(out.text, sizeof out.text, "This call crashed (%s) with one VM",
+                 strsignal(each->ended.number));
+    else if (each->ended.kind == ENDED_EXIT)
+        snprintf(out.text, sizeof out.text, "This call exited with status %d with one VM",
+                 each->ended.number);
+    else if (each->ended.kind == ENDED_HANG)
+        return (sentence){"This call hung or was too slow with one VM"};
+    return out;
+}
+
+static void print_improvisation(const stress_plan *plan, const improvisation *made)
+{
+    for (size_t i = 0; i < made->omission_count; i++) {
+        fputc('\n', output());
+        print_line("%s%s:", describe_omission(&made->omissions[i]).text,
+                   ended_by_plugin(made->omissions[i].ended) ? ", which is not a race" : "");
+        print_indented("  ", made->omissions[i].call);
+    }
+    fputc('\n', output());
+    print_line("Arguments made up with --seed %" PRIu64 ", and run %s the sandbox.", made->seed,
+               plan->confinement == CONFINED_FULLY ? "in" : "WITHOUT");
+    for (size_t i = 0; i < plan->script.count; i++)
+        if (plan->script.lines[i].setup)
+            print_line("  %s", plan->script.lines[i].text);
+}
+
+static void print_for_people(const stress_plan *plan, const improvisation *made,
+                             const stress_report *report)
 {
     print_calls(plan, report);
     for (size_t i = 0; i < plan->calls.count; i++)
         if (report->calls[i].differences > 0)
-            print_difference(plan->calls.items[i], &report->calls[i]);
+            print_difference(stress_line(plan, i)->text, &report->calls[i]);
     print_caveats(plan, report);
     if (report->ended.kind != ENDED_WELL)
         print_ending(plan, report);
+    if (made)
+        print_improvisation(plan, made);
     print_totals(plan, report);
 }
 
@@ -229,7 +269,7 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
 {
     json_t *calls = json_array();
     for (size_t i = 0; i < plan->calls.count; i++)
-        json_array_append_new(calls, json_call(plan->calls.items[i], &report->calls[i]));
+        json_array_append_new(calls, json_call(stress_line(plan, i)->text, &report->calls[i]));
     json_t *counts = json_object();
     for (disturbance kind = 0; kind < DISTURBANCES; kind++)
         json_object_set_new(counts, disturbances[kind].key,
@@ -250,14 +290,42 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
                      "calls", calls);
 }
 
-exit_status print_stress_report(const stress_plan *plan, const stress_report *report)
+static json_t *with_sources(json_t *report, const stress_plan *plan, const improvisation *made)
+{
+    json_t *setup = json_array();
+    for (size_t i = 0; i < plan->script.count; i++)
+        if (plan->script.lines[i].setup)
+            json_array_append_new(setup, json_text(plan->script.lines[i].text));
+    json_t *omissions = json_array();
+    for (size_t i = 0; made && i < made->omission_count; i++) {
+        const omission *each = &made->omissions[i];
+        json_array_append_new(
+            omissions,
+            json_pack("{so ss ss}",                  //
+                      "call", json_text(each->call), //
+                      "kind",
+                      ended_by_plugin(each->ended) ? endings[each->ended.kind] : "unrepeatable", //
+                      "message", describe_omission(each).text));
+    }
+    json_object_update_new(
+        report, json_pack("{so sb so so}",                                                   //
+                          "seed", made ? json_integer((json_int_t)made->seed) : json_null(), //
+                          "sandbox", plan->confinement == CONFINED_FULLY,                    //
+                          "setup", setup,                                                    //
+                          "left_out", omissions));
+    return report;
+}
+
+exit_status print_stress_report(const stress_plan *plan, const improvisation *made,
+                                const stress_report *report)
 {
     if (output_is_json())
-        print_json(json_report(plan, report));
+        print_json(with_sources(json_report(plan, report), plan, made));
     else
-        print_for_people(plan, report);
+        print_for_people(plan, made, report);
 
     if (report->verdict == STRESS_INCONCLUSIVE)
-        return report->ended.phase == PHASE_LOADING ? EXIT_TROUBLE : EXIT_UNTESTED;
+        return report->ended.phase == PHASE_LOADING && !ended_in_setup(report) ? EXIT_TROUBLE
+                                                                               : EXIT_UNTESTED;
     return report->verdict == STRESS_PASSED ? EXIT_WELL : EXIT_WRONG;
 }

@@ -2,9 +2,11 @@
 #define CLI_STRESS_REPORT_H
 
 #include "cli/command.h"
-#include "stress/driver/stress.h"
+#include "stress/driver/improvise.h"
 
-/* Prints the report, for people or as JSON, and gives the exit status that it calls for. */
-exit_status print_stress_report(const stress_plan *plan, const stress_report *report);
+/* Prints the report, for people or as JSON, and gives the exit status that it calls for. `made` is
+ * NULL if the calls were the user's. */
+exit_status print_stress_report(const stress_plan *plan, const improvisation *made,
+                                const stress_report *report);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "cli/memory.h"
 #include "cli/output.h"
-#include "stress/calls/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,17 +11,8 @@ enum { GUTTER = 2 };
 typedef struct cell {
     char *text; /* escaped */
     size_t width;
+    tint colour;
 } cell;
-
-static cell escaped_cell(const char *text)
-{
-    cell made;
-    size_t size;
-    FILE *stream = allocated(open_memstream(&made.text, &size));
-    made.width = text_write(stream, text, strlen(text), TEXT_LINE);
-    made.text = allocated(text_finish(stream, &made.text));
-    return made;
-}
 
 void table_cell(table *rows, const char *format, ...)
 {
@@ -32,8 +22,15 @@ void table_cell(table *rows, const char *format, ...)
     va_end(arguments);
 
     rows->cells = allocated(reallocarray(rows->cells, rows->count + 1, sizeof(cell)));
-    rows->cells[rows->count++] = escaped_cell(text);
+    cell *added = &rows->cells[rows->count++];
+    added->text = escaped(text, &added->width);
+    added->colour = TINT_NONE;
     free(text);
+}
+
+void table_tint(table *rows, tint colour)
+{
+    rows->cells[rows->count - 1].colour = colour;
 }
 
 void table_headings(table *rows, const char *const *headings)
@@ -50,6 +47,7 @@ void table_print(table *rows)
         if (rows->cells[i].width > widths[i % columns])
             widths[i % columns] = rows->cells[i].width;
 
+    page out = page_on(output());
     size_t owed = 0; /* blanks are held back, so that no line ends in them */
     for (size_t i = 0; i < rows->count; i++) {
         const cell *each = &rows->cells[i];
@@ -57,7 +55,8 @@ void table_print(table *rows)
         size_t before = rows->alignments[i % columns] == 'r' ? padding : 0;
         owed += before;
         if (*each->text) {
-            fprintf(output(), "%*s%s", (int)owed, "", each->text);
+            fprintf(output(), "%*s", (int)owed, "");
+            page_tinted(&out, each->colour, each->text);
             owed = 0;
         }
         owed += padding - before + GUTTER;

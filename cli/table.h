@@ -9,7 +9,7 @@
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
-#include "stress/calls/problem.h"
+#include "cli/page.h"
 
 #include <stddef.h>
 
@@ -23,6 +23,9 @@ typedef struct table {
 void table_headings(table *rows, const char *const *headings);
 
 PRINTF_LIKE(2) void table_cell(table *rows, const char *format, ...);
+
+/* Colours the latest cell. */
+void table_tint(table *rows, tint colour);
 
 /* Prints the table to output(), and empties it. */
 void table_print(table *rows);

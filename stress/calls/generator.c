@@ -47,7 +47,9 @@ static size_t varied_count(const generator *self)
 
 static recipe uniform_recipe(const generator *self, sample_kind kind, size_t number, size_t turn)
 {
-    recipe made = {.maker = self->handle.likely ? 0 : NO_MAKER, .turn = turn % 2};
+    /* A mere guess gets only every other theme. */
+    bool with_handle = self->handle.certain || (self->handle.likely && number % 2 == 0);
+    recipe made = {.maker = with_handle ? 0 : NO_MAKER, .turn = turn % 2};
     for (size_t i = 0; i < VARIED; i++)
         made.samples[i] = (sample){.kind = kind, .number = number};
     return made;
@@ -58,6 +60,8 @@ static recipe focused_recipe(const generator *self, size_t position, sample focu
 {
     recipe made = uniform_recipe(self, SAMPLE_PLAIN, 0, turn);
     made.samples[position] = focus;
+    if (position == self->handle.position && !self->handle.certain)
+        made.maker = NO_MAKER;
     return made;
 }
 
@@ -129,18 +133,20 @@ static bool write_call(generator *self, FILE *out, size_t index, const recipe *h
     bool takes_handle = how->maker < handle.count && (handle.likely || !is_maker);
     size_t count = how->brief ? signature->minimum
                               : signature->count + (signature->maximum > signature->count);
-    uint64_t random = digest_bytes(self->seed, info->name, strlen(info->name));
 
     word_write(out, info->name);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         sample wanted = how->samples[i % VARIED];
-        wanted.random += digest_number(random, i);
+        /* By name, so that what one procedure stores under a key, another looks up. */
+        const lw_parameter *parameter = parameter_at(signature, i);
+        wanted.random += digest_bytes(self->seed + (i >= signature->count), parameter->name,
+                                      strlen(parameter->name));
         wanted.turn = how->turn;
         fputc(' ', out);
         ok = takes_handle && i == handle.position
                  ? write_handle(self, out, handle.makers[how->maker], how, is_maker, why)
-                 : write_sample(self, out, parameter_at(signature, i), wanted, why);
+                 : write_sample(self, out, parameter, wanted, why);
     }
     return ok;
 }
@@ -169,7 +175,7 @@ static bool from_handles(generator *self, size_t number, recipe *next)
 
 static bool is_varied(const generator *self, size_t position)
 {
-    return !self->handle.likely || position != self->handle.position;
+    return !self->handle.certain || position != self->handle.position;
 }
 
 static bool from_edges(generator *self, size_t number, recipe *next)
@@ -178,7 +184,8 @@ static bool from_edges(generator *self, size_t number, recipe *next)
     if (count == 0)
         return false;
     sample edge = {.kind = SAMPLE_EDGE, .number = number / count};
-    *next = focused_recipe(self, number % count, edge, 0);
+    *next = focused_recipe(self, number % count,
+                           is_varied(self, number % count) ? edge : (sample){0}, 0);
     return edge.number < EDGES;
 }
 
@@ -244,15 +251,20 @@ static bool from_sizes(generator *self, size_t number, recipe *next)
     return from_supply(self, size_for, number, next);
 }
 
-/* For what takes several arguments to be right at once. */
+/* For what takes several arguments to be right at once: by turns, a combination of their best
+ * constants, and a random mix of constants and themes. */
 static bool from_mixing(generator *self, size_t number, recipe *next)
 {
-    *next = uniform_recipe(self, SAMPLE_THEMED, 0, number);
+    enum { BEST = 3 };
+    bool at_random = number % 2;
+    size_t combination = number / 2;
+    *next = uniform_recipe(self, SAMPLE_THEMED, !at_random, combination);
     for (size_t i = 0; i < varied_count(self); i++) {
         sample *each = &next->samples[i];
-        size_t rank = random_below(&self->random, 2 + number / 2);
+        size_t rank = at_random ? random_below(&self->random, 1 + number) : combination % BEST;
+        combination /= is_varied(self, i) ? BEST : 1;
         each->number = random_below(&self->random, THEMES);
-        if (varied_count(self) > 1 && random_below(&self->random, 4) > 0)
+        if (!at_random || random_below(&self->random, 2))
             constant_for(self, self->signature->parameters[i].type, rank, each);
         each->random = self->random;
     }
@@ -265,7 +277,7 @@ static bool take_turns(generator *self, size_t most, problem *why)
         source *propose;
         size_t share;
     } sources[] = {{from_themes, 6}, {from_handles, 2}, {from_constants, 8},
-                   {from_sizes, 2},  {from_mixing, 2},  {from_edges, 2}};
+                   {from_sizes, 2},  {from_mixing, 4},  {from_edges, 2}};
     bool any = true;
     for (size_t round = 0; any; round++) {
         any = false;
@@ -320,9 +332,9 @@ bool generate_calls(script *calls, const listed_plugin *plugin, size_t index, ui
         constants_find(&self->found, plugin->info.path, proc->address);
     describe_object(self);
     /* An object for the plugin to call back is likelier than one that the plugin made. */
-    if (*self->object && self->handle.likely)
-        self->handle.likely =
-            self->signature->parameters[self->handle.position].type.kind != LW_KIND_OBJECT;
+    if (*self->object &&
+        self->signature->parameters[self->handle.position].type.kind == LW_KIND_OBJECT)
+        self->handle.likely = self->handle.certain = false;
 
     bool ok = take_turns(self, self->signature->count > 0 || most == 0 ? most : 1, why);
     free(self);

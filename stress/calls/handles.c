@@ -1,12 +1,14 @@
 #include "stress/calls/handles.h"
 
+#include "stress/calls/scope.h"
+
 #include <string.h>
 
 static const char making[] = "create new open init alloc make start begin compile connect factory";
 static const char held[] = "handle token ptr pointer ctx context session cursor iter conn sock "
                            "map tree stem queue stack list table";
 
-enum { CREATOR = 1 << 16, SELF_SUFFICIENT = 1 << 8 };
+enum { CREATOR = 1 << 16, SELF_SUFFICIENT = 3, LONGEST_PREFIX = 256 };
 
 bool name_suggests(const char *name, const char *parts)
 {
@@ -15,12 +17,6 @@ bool name_suggests(const char *name, const char *parts)
             if (strncasecmp(at, parts, length) == 0)
                 return true;
     return false;
-}
-
-static const char *member_name(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot ? dot + 1 : name;
 }
 
 static bool is_named_as_handle(const lw_parameter *parameter)
@@ -39,11 +35,11 @@ static size_t rank(const lw_proc_info *maker, const lw_proc_info *taker, lw_type
         return 0;
     size_t shared = 0;
     while (maker->name[shared] && maker->name[shared] == taker->name[shared] &&
-           shared < SELF_SUFFICIENT - 2)
+           shared < LONGEST_PREFIX)
         shared++;
     bool needs_one = signature->count > 0 && is_named_as_handle(signature->parameters);
-    return 1 + shared + (needs_one ? 0 : SELF_SUFFICIENT) +
-           (name_suggests(member_name(maker->name), making) ? CREATOR : 0);
+    return 1 + 2 * shared + (needs_one ? 0 : SELF_SUFFICIENT) +
+           (name_suggests(without_namespace(maker->name), making) ? CREATOR : 0);
 }
 
 static size_t handle_position(const lw_signature *signature)
@@ -78,9 +74,12 @@ handle_guess guess_handle(const listed_plugin *plugin, size_t index)
             guess.count += guess.count < MOST_MAKERS;
         }
     }
-    bool is_creator = name_suggests(member_name(taker->name), making);
+    bool is_creator = name_suggests(without_namespace(taker->name), making);
     bool has_creator = ranks[0] >= CREATOR && parameter->type.kind != LW_KIND_STRING;
     guess.likely =
         guess.count > 0 && (is_named_as_handle(parameter) || (has_creator && !is_creator));
+    guess.certain = has_creator && is_named_as_handle(parameter);
+    while (guess.certain && ranks[guess.count - 1] < CREATOR)
+        guess.count--;
     return guess;
 }

@@ -11,6 +11,7 @@ typedef struct handle_guess {
     size_t makers[MOST_MAKERS]; /* procedures of the plugin, likeliest first */
     size_t count;               /* of those; 0 if no earlier result would fit */
     bool likely;                /* the procedure probably takes nothing else there */
+    bool certain;               /* its name and a maker's both say so */
 } handle_guess;
 
 handle_guess guess_handle(const listed_plugin *plugin, size_t index);

@@ -53,7 +53,7 @@ static size_t edit_distance(const char *a, const char *b)
     return row[length];
 }
 
-static const char *without_namespace(const char *name)
+const char *without_namespace(const char *name)
 {
     const char *dot = strrchr(name, '.');
     return dot ? dot + 1 : name;

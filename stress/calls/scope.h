@@ -26,4 +26,6 @@ void scope_close(scope *opened);
 /* A procedure that can be called; else NULL, and `why` offers the nearest names. */
 lw_proc *scope_find(const scope *where, const char *name, problem *why);
 
+const char *without_namespace(const char *name);
+
 #endif

@@ -92,27 +92,29 @@ static void free_line(script_line *line)
     free(line->sources);
 }
 
-static bool append(script *calls, const script_line *line, problem *why)
+static void note_uses(script *calls, const script_line *line)
+{
+    for (size_t i = 0; i < line->call.count; i++)
+        if (line->sources[i] != NO_LINE)
+            calls->lines[line->sources[i]].used = true;
+}
+
+bool script_add(script *calls, const char *text, const char *origin, problem *why)
 {
     script_line *lines = reallocarray(calls->lines, calls->count + 1, sizeof *lines);
     if (!lines)
         return problem_no_memory(why);
     calls->lines = lines;
-    lines[calls->count++] = *line;
-    for (size_t i = 0; i < line->call.count; i++)
-        if (line->sources[i] != NO_LINE)
-            lines[line->sources[i]].used = true;
-    return true;
-}
-
-bool script_add(script *calls, const char *text, const char *origin, problem *why)
-{
-    script_line line = {.text = strdup(text), .origin = origin ? strdup(origin) : NULL};
-    if (!line.text || (origin && !line.origin))
+    script_line *line = &lines[calls->count];
+    *line = (script_line){.text = strdup(text), .origin = origin ? strdup(origin) : NULL};
+    if (!line->text || (origin && !line->origin)) {
         problem_no_memory(why);
-    else if (parse_line(calls, text, &line, why) && append(calls, &line, why))
+    } else if (parse_line(calls, text, line, why)) {
+        note_uses(calls, line);
+        calls->count++;
         return true;
-    free_line(&line);
+    }
+    free_line(line);
     if (origin)
         return problem_within(why, "%s", origin);
     return problem_within(why, "in the call <%.200s>", text);

@@ -66,11 +66,12 @@ static bool read_lines(script *calls, FILE *in, const char *path, problem *why)
         if (!out)
             return problem_no_memory(why);
         more = copy_line(in, out);
+        ok = !ferror(in) || cannot_read(path, why);
         if (!text_finish(out, &line))
             return problem_no_memory(why);
         char origin[PATH_MAX + 32];
         snprintf(origin, sizeof origin, "%s:%zu", path, number);
-        ok = ferror(in) ? cannot_read(path, why) : add_line(calls, line, length, origin, why);
+        ok = ok && add_line(calls, line, length, origin, why);
         free(line);
     }
     return ok;

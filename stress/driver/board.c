@@ -11,6 +11,7 @@ board *board_create(const stress_plan *plan)
     board *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return NULL;
+    POST(shared->setting_up, NO_LINE);
     shared->size = size;
     shared->calls = (call_record *)((char *)shared + head);
     shared->workers = (worker_record *)(shared->calls + plan->calls.count);

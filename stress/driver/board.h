@@ -53,6 +53,7 @@ typedef struct board {
     _Atomic double ended;             /* the same */
     _Atomic double slowest;           /* the longest that any call takes at its quickest */
     _Atomic(worker_record *) culprit; /* the thread that crashed or called exit() */
+    _Atomic size_t setting_up;        /* the line that a new VM is making; else NO_LINE */
     atomic_bool failed;
     problem fault;
     bool replayed; /* a control trial has taken all of its steps */

@@ -20,7 +20,8 @@ static uint64_t digest_outcome(outcome of)
         digest = digest_value(digest, of.made->result);
     }
     for (size_t i = 0; i < of.made->argc; i++)
-        digest = digest_value(digest, of.made->argv[i]);
+        if (of.made->given[i])
+            digest = digest_value(digest, of.made->argv[i]);
     return digest;
 }
 

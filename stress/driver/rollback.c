@@ -10,8 +10,8 @@ static const char not_a_plugin[] = "/dev/null";
 static bool is_as_before(const trial *run, lw_vm *vm, const station *before, problem *why)
 {
     for (size_t i = 0; i < run->plan->calls.count; i++) {
-        const char *name = run->lines[i].items[0];
-        if (lw_find(vm, name) != (before ? before->calls[i].proc : NULL))
+        const char *name = stress_line(run->plan, i)->call.items[0];
+        if (lw_find(vm, name) != (before ? station_call(before, run, i)->proc : NULL))
             return problem_set(why, PROBLEM_LOAD, "a failed load %s %s",
                                before ? "lost or replaced" : "left the VM with", name);
     }

@@ -2,6 +2,7 @@
 #include "stress/driver/worker.h"
 
 #include "stress/calls/slots.h"
+#include "stress/sandbox/sandbox.h"
 
 #include <laneway/host.h>
 
@@ -57,53 +58,82 @@ static lw_status observe(lw_vm *vm, void *data, size_t argc, lw_value **argv, lw
     return status;
 }
 
-static size_t first_of_procedure(const station *place, size_t index)
+static size_t first_of_procedure(const station *place, const trial *run, size_t index)
 {
     size_t first = 0;
-    while (place->calls[first].proc != place->calls[index].proc)
+    while (station_call(place, run, first)->proc != station_call(place, run, index)->proc)
         first++;
     return first;
 }
 
 /* What is the same in every VM goes on the board once, from the first. */
-static void publish(const station *place, size_t index, call_record *record)
+static void publish(const station *place, const trial *run, size_t index)
 {
-    const call *bound = &place->calls[index];
-    record->first_of_procedure = first_of_procedure(place, index);
+    const call *bound = station_call(place, run, index);
+    const size_t *sources = stress_line(run->plan, index)->sources + 1;
+    call_record *record = &run->shared->calls[index];
+    record->first_of_procedure = first_of_procedure(place, run, index);
     record->policy = lw_describe(bound->proc)->policy;
     for (size_t i = 0; i < bound->argc; i++)
-        record->arguments_digest = digest_value(record->arguments_digest, bound->given[i]);
+        record->arguments_digest = bound->given[i]
+                                       ? digest_value(record->arguments_digest, bound->given[i])
+                                       : digest_number(record->arguments_digest, sources[i]);
     record->bound = true;
 }
 
-static bool bind_next(station *place, const trial *run, problem *why)
+static bool watch_call(station *place, const trial *run, size_t index, problem *why)
 {
-    size_t index = place->bound++;
-    call *next = &place->calls[index];
-    if (!call_bind(next, &place->where, run->lines[index], why))
-        return false;
-
     call_record *records = run->shared->calls;
     if (!records[index].bound)
-        publish(place, index, &records[index]);
-    lw_status status =
-        lw_intercept(next->proc, observe, &records[records[index].first_of_procedure]);
+        publish(place, run, index);
+    lw_status status = lw_intercept(station_call(place, run, index)->proc, observe,
+                                    &records[records[index].first_of_procedure]);
     return status == LW_OK || problem_from_vm(why, PROBLEM_SYSTEM, place->where.vm, status);
+}
+
+/* A made-up line may well be refused in a second VM, which is no mistake of the user's. */
+static bool set_up(station *place, const trial *run, size_t index, problem *why)
+{
+    const script_line *line = &run->plan->script.lines[index];
+    POST(run->shared->setting_up, index);
+    lw_status status = call_make(&place->lines[index]);
+    POST(run->shared->setting_up, NO_LINE);
+    INCREMENT(this_worker->record->beats);
+    if (status == LW_OK || (status == LW_SIGNAL && run->plan->confinement != CONFINED_NOT))
+        return true;
+    problem_from_vm(why, PROBLEM_PROCEDURE, place->where.vm, status);
+    return problem_within(why, "%s%sthe set-up line <%s> failed", line->origin ? line->origin : "",
+                          line->origin ? ": " : "", line->text);
+}
+
+/* Binds every line before it makes any, so that a mistake in one has no side effects. */
+static bool prepare_calls(station *place, const trial *run, problem *why)
+{
+    const stress_plan *plan = run->plan;
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->script.count; i++)
+        ok = !run->needed[i] || call_bind_line(place->lines, &place->where, &plan->script, i, why);
+    for (size_t i = 0; ok && i < plan->calls.count; i++)
+        ok = call_bind_line(place->lines, &place->where, &plan->script, plan->calls.lines[i], why);
+    for (size_t i = 0; ok && i < plan->script.count; i++)
+        ok = !run->needed[i] || set_up(place, run, i, why);
+    for (size_t i = 0; ok && i < plan->calls.count; i++)
+        ok = watch_call(place, run, i, why);
+    return ok;
 }
 
 static bool furnish(station *place, const trial *run, problem *why)
 {
     const stress_plan *plan = run->plan;
     place->last_user = this_worker;
-    place->calls = calloc(plan->calls.count, sizeof(call));
-    if (!place->calls)
+    place->lines = calloc(plan->script.count, sizeof(call));
+    if (!place->lines)
         return problem_no_memory(why);
-    if (!scope_open(&place->where, plan->paths, plan->policy, why))
-        return false;
-    while (place->bound < plan->calls.count)
-        if (!bind_next(place, run, why))
-            return false;
-    return !plan->disturb[DISTURB_NEST] || nesting_prepare(place, why);
+    place->line_count = plan->script.count;
+    bool moves = plan->confinement != CONFINED_NOT && !run->shared->calls->bound;
+    return scope_open(&place->where, plan->paths, plan->policy, why) &&
+           (!moves || sandbox_move_to_scratch(why)) && prepare_calls(place, run, why) &&
+           (!plan->disturb[DISTURB_NEST] || nesting_prepare(place, why));
 }
 
 station *station_open(trial *run)
@@ -121,11 +151,11 @@ void station_close(station *place)
 {
     if (!place)
         return;
-    for (size_t i = 0; i < place->bound; i++)
-        call_release(&place->calls[i]);
+    for (size_t i = 0; i < place->line_count; i++)
+        call_release(&place->lines[i]);
     if (place->neighbour)
         lw_vm_destroy(place->neighbour);
     scope_close(&place->where);
-    free(place->calls);
+    free(place->lines);
     free(place);
 }

@@ -9,15 +9,14 @@
 enum { FEW_DIFFERENCES = 16 };
 static const double shortest_control = 1.25; /* seconds: a clock must get to tick */
 
-static bool split_calls(const stress_plan *plan, words *lines, problem *why)
+bool stress_select_calls(stress_plan *plan, problem *why)
 {
-    for (size_t i = 0; i < plan->calls.count; i++) {
-        const char *line = plan->calls.items[i];
-        if (!words_split(line, &lines[i], why))
-            return problem_within(why, "in the call <%s>", line);
-        if (lines[i].count == 0)
-            return problem_set(why, PROBLEM_USAGE, "a call is empty; write it as 'NAME ARG...'");
-    }
+    plan->calls.lines = calloc(plan->script.count + 1, sizeof *plan->calls.lines);
+    if (!plan->calls.lines)
+        return problem_no_memory(why);
+    for (size_t i = 0; i < plan->script.count; i++)
+        if (!plan->script.lines[i].setup)
+            plan->calls.lines[plan->calls.count++] = i;
     return true;
 }
 
@@ -64,6 +63,9 @@ static void report_first_trial(const trial *run, stress_report *report)
     report->seconds = totals.seconds;
     report->made = totals.calls;
     report->fault = shared->fault;
+    report->fault.text[sizeof report->fault.text - 1] = '\0';
+    size_t setting_up = PEEK(shared->setting_up);
+    report->setup_line = setting_up < run->plan->script.count ? setting_up : NO_LINE;
     report->lane_entries = PEEK(shared->lane_entries);
     report->lane_overlaps = PEEK(shared->lane_overlaps);
     for (disturbance kind = 0; kind < DISTURBANCES; kind++)
@@ -154,7 +156,7 @@ static bool run_trial(trial *run, ending *end, stress_report *report, problem *w
 static bool run_control(const trial *first, stress_report *report, problem *why)
 {
     replay repeat = plan_replay(first, report);
-    trial control = {.plan = first->plan, .lines = first->lines, .repeat = &repeat};
+    trial control = {.plan = first->plan, .needed = first->needed, .repeat = &repeat};
     ending end;
     bool ran = run_trial(&control, &end, report, why);
     if (ran)
@@ -186,16 +188,13 @@ static bool run_trials(trial *first, stress_report *report, problem *why)
 
 bool stress_run(const stress_plan *plan, stress_report *report, problem *why)
 {
-    words *lines = calloc(plan->calls.count, sizeof *lines);
+    bool *needed = calloc(plan->script.count, sizeof *needed);
     *report = (stress_report){.calls = calloc(plan->calls.count, sizeof(call_report))};
-    trial first = {.plan = plan, .lines = lines};
-    bool ran = lines && report->calls
-                   ? split_calls(plan, lines, why) && run_trials(&first, report, why)
-                   : problem_no_memory(why);
-
+    for (size_t i = 0; needed && i < plan->calls.count; i++)
+        script_mark_needs(&plan->script, plan->calls.lines[i], needed);
+    trial first = {.plan = plan, .needed = needed};
+    bool ran = needed && report->calls ? run_trials(&first, report, why) : problem_no_memory(why);
     board_destroy(first.shared);
-    for (size_t i = 0; lines && i < plan->calls.count; i++)
-        free(lines[i].items);
-    free(lines);
+    free(needed);
     return ran;
 }

@@ -8,7 +8,7 @@
 #ifndef STRESS_DRIVER_STRESS_H
 #define STRESS_DRIVER_STRESS_H
 
-#include "stress/calls/words.h"
+#include "stress/calls/script.h"
 
 #include <laneway/policy.h>
 
@@ -38,10 +38,21 @@ typedef struct stress_progress {
     uint64_t differences;
 } stress_progress;
 
+typedef enum confinement {
+    CONFINED_NOT,     /* for calls that the user wrote */
+    CONFINED_LOOSELY, /* --no-sandbox */
+    CONFINED_FULLY
+} confinement;
+
 typedef struct stress_plan {
     words paths;
     const char *policy; /* as in lw_load_options */
-    words calls;        /* one or more lines of 'NAME ARG...' */
+    script script;
+    struct {
+        size_t *lines;
+        size_t count;
+    } calls;                 /* the script's lines that are to be repeated: one or more */
+    confinement confinement; /* in the sandbox, paths must be absolute */
     size_t vms;
     double seconds;
     bool disturb[DISTURBANCES];
@@ -113,8 +124,9 @@ typedef struct stress_report {
     stress_verdict verdict;
     bool interrupted;
     ending ended;
-    blame cause;   /* of a crash, an exit or a hang */
-    problem fault; /* for ENDED_FAULT */
+    blame cause;       /* of a crash, an exit or a hang */
+    problem fault;     /* for ENDED_FAULT */
+    size_t setup_line; /* that was running when the trial ended badly; or NO_LINE */
     double seconds;
     uint64_t made;
     uint64_t lane_entries;
@@ -122,6 +134,14 @@ typedef struct stress_report {
     uint64_t disturbances[DISTURBANCES];
     call_report *calls; /* one for each in the plan; the caller frees it, whatever the outcome */
 } stress_report;
+
+/* Makes the plan's calls all of its script's, apart from set-up lines. The caller frees them. */
+bool stress_select_calls(stress_plan *plan, problem *why);
+
+static inline const script_line *stress_line(const stress_plan *plan, size_t index)
+{
+    return &plan->script.lines[plan->calls.lines[index]];
+}
 
 /* Gives false if the run could not start. It forks, so the process must have only one thread. */
 bool stress_run(const stress_plan *plan, stress_report *report, problem *why);

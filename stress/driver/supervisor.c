@@ -1,14 +1,15 @@
 #include "stress/driver/supervisor.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* In seconds. */
@@ -82,24 +83,44 @@ static ending_kind check(const trial *run, watchdog *dog)
     return dog->overdue > grace ? ENDED_CUT_SHORT : ENDED_WELL;
 }
 
-static ending how_it_ended(const board *shared, ending_kind killed_for, int status)
+ending ending_of(sandbox_ending worker)
 {
-    ending end = {.kind = killed_for, .phase = PEEK(shared->phase)};
-    if (PEEK(shared->failed)) {
+    static const ending_kind kinds[] = {[WORKER_EXITED] = ENDED_EXIT,
+                                        [WORKER_CRASHED] = ENDED_CRASH,
+                                        [WORKER_TIMED_OUT] = ENDED_HANG,
+                                        [WORKER_STOPPED] = ENDED_HANG};
+    return (ending){kinds[worker.fate], worker.number, PHASE_SURVEY};
+}
+
+static ending how_it_ended(const board *shared, ending_kind killed_for, sandbox_ending child)
+{
+    ending end = ending_of(child);
+    end.phase = PEEK(shared->phase);
+    if (PEEK(shared->failed))
         end.kind = ENDED_FAULT;
-    } else if (killed_for != ENDED_WELL) {
-        return end;
-    } else if (WIFSIGNALED(status)) {
-        end.kind = ENDED_CRASH;
-        end.number = WTERMSIG(status);
-    } else if (WEXITSTATUS(status) != 0 || end.phase != PHASE_DONE) {
-        end.kind = ENDED_EXIT;
-        end.number = WEXITSTATUS(status);
-    }
+    else if (killed_for != ENDED_WELL)
+        end.kind = killed_for;
+    else if (end.kind == ENDED_EXIT && end.number == 0 && end.phase == PHASE_DONE)
+        end.kind = ENDED_WELL;
     return end;
 }
 
-static _Noreturn void be_the_child(trial *run, pid_t parent)
+/* Each thread's stack and heap are address space on top of what the plugin may use. */
+static int work_in_sandbox(void *data)
+{
+    enum { MEMORY_FOR_A_THREAD = 32 << 20 };
+    trial *run = data;
+    problem why;
+    sandbox_limits limits = {.memory = SANDBOX_MEMORY + run->plan->vms * MEMORY_FOR_A_THREAD};
+    mallopt(M_ARENA_MAX, 8);
+    if (sandbox_enter(limits, &why))
+        trial_run(run);
+    else
+        board_fail(run->shared, &why);
+    exit(EXIT_SUCCESS);
+}
+
+static _Noreturn void work_unconfined(trial *run, pid_t parent)
 {
     /* Ctrl-C reaches both processes; stopping is the supervisor's to arrange. */
     signal(SIGINT, SIG_IGN);
@@ -110,26 +131,67 @@ static _Noreturn void be_the_child(trial *run, pid_t parent)
     exit(EXIT_SUCCESS);
 }
 
-bool supervise(trial *run, ending *end, bool *interrupted, problem *why)
+/* The trial's process: a plain child, or if `pid` is 0 a sandbox's worker. */
+typedef struct child {
+    pid_t pid;
+    sandbox box;
+} child;
+
+static bool start_child(trial *run, child *started, problem *why)
 {
+    if (run->plan->confinement != CONFINED_NOT) {
+        sandbox_plan worker = {.unconfined = run->plan->confinement == CONFINED_LOOSELY,
+                               .audible = !run->repeat,
+                               .work = work_in_sandbox,
+                               .data = run};
+        return sandbox_start(&started->box, &worker, why);
+    }
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, the child would leave no status */
     fflush(NULL);
     pid_t parent = getpid();
-    pid_t child = fork();
-    if (child < 0)
-        return problem_set(why, PROBLEM_SYSTEM, "cannot start a process: %s", strerror(errno));
-    if (child == 0)
-        be_the_child(run, parent);
+    started->pid = fork();
+    if (started->pid == 0)
+        work_unconfined(run, parent);
+    return started->pid > 0 ||
+           problem_set(why, PROBLEM_SYSTEM, "cannot start a process: %s", strerror(errno));
+}
+
+static bool ends_within_a_tick(child *running, sandbox_ending *end)
+{
+    struct pollfd news = {.fd = running->pid ? -1 : running->box.news, .events = POLLIN};
+    if (poll(&news, 1, (int)(tick * 1000)) > 0) {
+        *end = sandbox_wait(&running->box);
+        return true;
+    }
+    int status = 0;
+    if (!running->pid || waitpid(running->pid, &status, WNOHANG) == 0)
+        return false;
+    *end = WIFSIGNALED(status) ? (sandbox_ending){WORKER_CRASHED, WTERMSIG(status)}
+                               : (sandbox_ending){WORKER_EXITED, WEXITSTATUS(status)};
+    return true;
+}
+
+static void stop_child(const child *running)
+{
+    if (running->pid)
+        kill(running->pid, SIGKILL);
+    else
+        sandbox_stop(&running->box);
+}
+
+bool supervise(trial *run, ending *end, bool *interrupted, problem *why)
+{
+    child running = {0};
+    if (!start_child(run, &running, why))
+        return false;
 
     watchdog dog = {0};
     ending_kind killed_for = ENDED_WELL;
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    sandbox_ending fate;
+    while (!ends_within_a_tick(&running, &fate))
         if (killed_for == ENDED_WELL && (killed_for = check(run, &dog)) != ENDED_WELL)
-            kill(child, SIGKILL);
-        nanosleep(&(struct timespec){.tv_nsec = (long)(tick * 1e9)}, NULL);
-    }
-    *end = how_it_ended(run->shared, killed_for, status);
+            stop_child(&running);
+    *end = how_it_ended(run->shared, killed_for, fate);
     *interrupted = dog.interrupted;
     return true;
 }

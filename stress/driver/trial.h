@@ -17,7 +17,7 @@ typedef struct replay {
 
 typedef struct trial {
     const stress_plan *plan;
-    const words *lines;   /* the plan's calls, split */
+    const bool *needed;   /* for each line of the script, whether it is a set-up line to make */
     const replay *repeat; /* NULL unless this is a control trial */
     board *shared;
 

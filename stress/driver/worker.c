@@ -10,7 +10,7 @@ bool worker_call(worker *self, size_t index)
 {
     trial *run = self->run;
     call_record *record = &run->shared->calls[index];
-    const call *bound = &self->place->calls[index];
+    const call *bound = station_call(self->place, run, index);
     lw_vm *vm = self->place->where.vm;
 
     self->turned_back = false;

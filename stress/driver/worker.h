@@ -26,8 +26,8 @@ typedef struct relays {
 /* A VM with the plugins loaded and every call bound. */
 typedef struct station {
     scope where;
-    call *calls;
-    size_t bound;
+    call *lines; /* one for each of the script's, blank if it is not used */
+    size_t line_count;
     const worker *last_user;
     lw_vm *neighbour; /* a second VM for nested calls to pass through */
     relays own_relays;
@@ -55,6 +55,11 @@ bool worker_call(worker *self, size_t index);
 
 /* Makes a call chosen at random, with any disturbances that are due. */
 void worker_step(worker *self);
+
+static inline const call *station_call(const station *place, const trial *run, size_t index)
+{
+    return &place->lines[run->plan->calls.lines[index]];
+}
 
 /* NULL on failure, with the reason on the board. */
 station *station_open(trial *run);

@@ -16,7 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_RELAYED = 256 << 10 };
+enum { MOST_RELAYED = 16 << 10 };
 
 typedef struct keeper {
     const sandbox_plan *plan;

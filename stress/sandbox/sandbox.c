@@ -17,7 +17,7 @@
 static int leash[2] = {-1, -1};
 static atomic_bool dying;
 
-static void tidy_up_and_die(int number)
+void sandbox_tidy_up_and_die(int number)
 {
     dying = true;
     if (write(leash[1], "", 1) == 1)
@@ -42,7 +42,7 @@ static void fasten_leash(void)
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
         struct sigaction current;
         if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &(struct sigaction){.sa_handler = tidy_up_and_die}, NULL);
+            sigaction(fatal[i], &(struct sigaction){.sa_handler = sandbox_tidy_up_and_die}, NULL);
     }
 }
 

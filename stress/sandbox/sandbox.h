@@ -53,6 +53,9 @@ void sandbox_stop(const sandbox *box);
 /* Waits until the worker, its children and the scratch folder have gone. */
 sandbox_ending sandbox_wait(sandbox *box);
 
+/* For a signal's handler: stops every worker, waits for the keepers, and dies of the signal. */
+void sandbox_tidy_up_and_die(int number);
+
 /* In the worker */
 
 typedef struct sandbox_limits {

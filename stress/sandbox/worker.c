@@ -28,7 +28,7 @@ int __lsan_is_turned_off(void)
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-static bool cap(int resource, rlim_t most)
+static bool cap(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0)

@@ -1,6 +1,8 @@
 #include "tests/command/run.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 TEST(json_gives_each_procedures_policy_and_signature)
 {
@@ -50,4 +52,35 @@ TEST(a_file_that_does_not_load_spoils_only_its_own_entry)
     assert_text_at("error.kind", "load");
     assert_text_at("plugins.0.error.status", "LW_UNREADABLE");
     assert_text_at("plugins.1.procedures.0.name", "echo.int");
+}
+
+TEST(a_constructor_runs_in_the_sandbox)
+{
+    trespass_by("TRESPASS", "mkdir", "mark");
+    assert_contains(laneway(0, "inspect", TRESPASSER).out, "trespasser.obey");
+    assert_int_equal(rmdir("mark"), -1);
+    laneway(0, "inspect", TRESPASSER, "--no-sandbox");
+    assert_int_equal(rmdir("mark"), 0);
+}
+
+TEST(what_a_constructor_prints_stays_text_on_standard_error)
+{
+    setenv("TRESPASS", "print \x1b[2J", 1);
+    assert_string_equal(laneway(0, "inspect", TRESPASSER, "--json").err, "\\x1b[2J\n");
+    assert_text_at("plugins.0.procedures.0.name", "trespasser.obey");
+}
+
+TEST(a_constructor_that_ends_or_hangs_the_worker_spoils_only_its_own_entry)
+{
+    const char *cases[][2] = {{"abort", "crashed (Aborted) while loading"},
+                              {"exit 0", "exited with status "},
+                              {"hang", "hung while loading"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        setenv("TRESPASS", cases[i][0], 1);
+        laneway(2, "inspect", "--json", SPECIMEN, TRESPASSER, ECHO_PLUGIN);
+        assert_text_at("plugins.0.id", "specimen");
+        assert_text_at("plugins.1.error.kind", "plugin");
+        assert_contains(text_at("plugins.1.error.message"), cases[i][1]);
+        assert_text_at("plugins.2.procedures.0.name", "echo.int");
+    }
 }

@@ -1,6 +1,7 @@
 #include "tests/command/run.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,22 @@ printed run_program(destination where, int status, const char *const *argv)
         fail_msg("expected exit status %d; the wait status is %#x", status, ending);
     }
     return (printed){out, err};
+}
+
+void trespass_by(const char *variable, const char *deed, const char *name)
+{
+    char here[PATH_MAX];
+    char order[2 * PATH_MAX];
+    assert_non_null(getcwd(here, sizeof here));
+    snprintf(order, sizeof order, "%s %s/%s", deed, here, name);
+    setenv(variable, order, 1);
+}
+
+void write_file(const char *path, const char *bytes, size_t length)
+{
+    FILE *file = fopen(path, "w");
+    assert_int_equal(fwrite(bytes, 1, length, file), length);
+    assert_int_equal(fclose(file), 0);
 }
 
 json_t *at(const char *path)

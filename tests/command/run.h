@@ -23,6 +23,11 @@ printed run_program(destination where, int status, const char *const *argv);
 #define run_to(where, status, ...) run_program(where, status, (const char *[]){__VA_ARGS__, NULL})
 #define laneway(status, ...) run_to(TO_FILES, status, COMMAND, __VA_ARGS__)
 
+/* Orders a deed of the trespasser, to a name in the working directory. */
+void trespass_by(const char *variable, const char *deed, const char *name);
+
+void write_file(const char *path, const char *bytes, size_t length);
+
 /* The part of the latest output, which must be one JSON object, at a path such as "calls.0.made".
  */
 json_t *at(const char *path);

@@ -1,13 +1,56 @@
 #include "tests/command/run.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #define stress(status, ...)                                                                        \
     laneway(status, "stress", SPECIMEN, "--seconds=0.2", "--json", __VA_ARGS__)
 
-TEST(calls_are_never_invented)
+TEST(made_up_calls_find_a_race_and_follow_the_seed)
 {
-    assert_contains(laneway(2, "stress", SPECIMEN).err, "add --call 'NAME ARG...'");
+    stress(1, "--only", "*.SCRATCH", "--seed=5");
+    assert_int_equal(number_at("seed"), 5);
+    assert_true(json_is_true(at("sandbox")));
+    assert_text_at("calls.0.finding", "wrong");
+    assert_contains(text_at("calls.0.call"), "specimen.scratch ");
+    assert_contains(stress(2, "--only", "absent").err, "--only matches no procedure");
+}
+
+TEST(a_crash_on_made_up_arguments_is_not_a_race)
+{
+    const char *report = laneway(3, "stress", RIDDLES, "--seconds=0.1", "--vms=2").out;
+    assert_contains(report,
+                    "crashed (Aborted) with one VM, which is not a race:\n  other.brittle ''\n");
+    assert_contains(report, "--seed 1, and run in the sandbox");
+    assert_contains(report, "\nriddle.box_peek $h");
+    assert_null(strstr(report, "WRONG"));
+}
+
+TEST(a_late_crash_with_one_vm_costs_only_its_procedure)
+{
+    stress(3, "--only", "*.eventually", "--only", "*.set");
+    assert_text_at("left_out.0.kind", "crashed");
+    assert_text_at("left_out.0.call", "specimen.eventually");
+    assert_text_at("calls.0.finding", "same");
+}
+
+TEST(made_up_calls_run_in_the_sandbox_and_the_users_own_do_not)
+{
+    trespass_by("TRESPASS_IN_CALL", "mkdir", "mark");
+    laneway(0, "stress", TRESPASSER, "--seconds=0.05");
+    assert_int_equal(rmdir("mark"), -1);
+    laneway(0, "stress", TRESPASSER, "--seconds=0.05", "--no-sandbox");
+    assert_int_equal(rmdir("mark"), 0);
+    laneway(0, "stress", TRESPASSER, "--seconds=0.05", "--call", "trespasser.obey");
+    assert_int_equal(rmdir("mark"), 0);
+}
+
+TEST(made_up_calls_keep_a_relative_path_and_its_stem)
+{
+    assert_int_equal(symlink(SPECIMEN, "alias.rxplugin"), 0);
+    laneway(0, "stress", "alias.rxplugin", "--seconds=0.1", "--only=*.scratch", "--churn",
+            "--fail-loads", "--policy=alias=legacy");
 }
 
 TEST(bad_calls_and_plugins_are_usage_errors)
@@ -132,7 +175,7 @@ TEST(ending_the_process_with_one_vm_is_inconclusive)
         {"specimen.always abort", "crashed"},
         {"specimen.always exit", "exited"},
         {"specimen.always _exit", "exited"},
-        {"specimen.eventually abort", "crashed"},
+        {"specimen.eventually", "crashed"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         stress(3, "--seconds=30", "--call", "specimen.counter", "--call", cases[i][0]);

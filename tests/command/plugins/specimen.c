@@ -165,7 +165,7 @@ PROCEDURE(eventually)
 {
     static atomic_int count;
     if (++count == 2000)
-        misbehave(GETSTRING(ARG0));
+        abort();
 }
 
 LOADFUNCS
@@ -184,5 +184,5 @@ ADDPROC(shy, "specimen.shy", "b", ".void", "");
 ADDPROC(nap, "specimen.nap", "b", ".void", "milliseconds=.int");
 ADDPROC(always, "specimen.always", "b", ".void", "how=.string");
 ADDPROC(in_company, "specimen.in_company", "b", ".void", "how=.string");
-ADDPROC(eventually, "specimen.eventually", "b", ".void", "how=.string");
+ADDPROC(eventually, "specimen.eventually", "b", ".void", "");
 ENDLOADFUNCS

@@ -1,0 +1,63 @@
+#include "cli/progress.h"
+
+#include "cli/memory.h"
+#include "cli/output.h"
+#include "stress/calls/text.h"
+#include "stress/sandbox/sandbox.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static atomic_bool interrupted;
+static bool on_terminal;
+
+static void on_interrupt(int number)
+{
+    if (atomic_exchange(&interrupted, true))
+        sandbox_tidy_up_and_die(number);
+}
+
+void progress_begin(void)
+{
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    on_terminal = is_capable_terminal(stderr);
+}
+
+bool progress_interrupted(void)
+{
+    return interrupted;
+}
+
+/* Leaves the cursor at the start, so that whatever is printed next takes the line's place. A
+ * character takes no more columns than bytes, so cutting by bytes keeps the line from wrapping. */
+void progress_show(const char *format, ...)
+{
+    if (!on_terminal)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = formatted(format, arguments);
+    va_end(arguments);
+    char *line = escaped(text, NULL);
+
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    if (window.ws_col > 0 && strlen(line) >= window.ws_col)
+        line[character_start(line, window.ws_col - 1U)] = '\0';
+    fprintf(stderr, "%s\033[K\r", line);
+    fflush(stderr);
+    free(line);
+    free(text);
+}
+
+void progress_end(void)
+{
+    if (on_terminal)
+        fputc('\r', stderr); /* over the terminal's ^C */
+    progress_show("%s", "");
+}

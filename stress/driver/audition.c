@@ -1,0 +1,193 @@
+#include "stress/driver/audition.h"
+
+#include "stress/calls/call.h"
+#include "stress/calls/slots.h"
+#include "stress/driver/board.h"
+#include "stress/driver/supervisor.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+
+/* A second time shows a call that spoils its own handle. */
+enum { REPEATS = 2, MOST_CRASHES = 12, CRASHES_PER_HANG = 6 };
+static const struct timeval patience = {.tv_usec = 250000};
+static const double seconds_in_all = 30;
+static const double slowest_chosen = 0.02;
+
+typedef enum reception { UNUSABLE, REFUSED, ACCEPTED } reception;
+
+typedef struct attempt {
+    reception received;
+    uint64_t digest;
+} attempt;
+
+/* Shared with the worker. */
+typedef struct stage {
+    size_t current;
+    bool failed;
+    problem fault;
+    attempt attempts[]; /* one for each line */
+} stage;
+
+typedef struct tryout {
+    const stress_plan *plan;
+    const script *candidates;
+    size_t first; /* earlier lines have had their turn */
+    stage *shared;
+} tryout;
+
+static attempt try_call(const call *bound, int repeats)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = patience}, NULL);
+    lw_status status = LW_OK;
+    double seconds = 0;
+    for (int i = 0; i < repeats; i++) {
+        double began = clock_seconds();
+        status = call_make(bound);
+        seconds = clock_seconds() - began;
+    }
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    if (seconds > slowest_chosen || (status != LW_OK && status != LW_SIGNAL))
+        return (attempt){.received = UNUSABLE};
+
+    uint64_t digest = digest_value(0, bound->result);
+    for (size_t i = 0; i < bound->argc; i++)
+        digest = call_changed(bound, i) ? digest_value(digest, bound->argv[i]) : digest;
+    return (attempt){status == LW_OK ? ACCEPTED : REFUSED, digest};
+}
+
+/* The set-up line that makes its handle, or NO_LINE. A made-up call has at most one. */
+static size_t maker_of(const script_line *line)
+{
+    size_t maker = NO_LINE;
+    for (size_t i = 0; i < line->call.count; i++)
+        maker = line->sources[i] < maker ? line->sources[i] : maker;
+    return maker;
+}
+
+/* Once one procedure's results have served as handles, another's would be of the wrong type. */
+static bool has_its_handle(const tryout *job, size_t index)
+{
+    const script_line *lines = job->candidates->lines;
+    const attempt *attempts = job->shared->attempts;
+    size_t maker = maker_of(&lines[index]);
+    if (maker == NO_LINE)
+        return true;
+    for (size_t i = 0; i < index && !lines[index].setup; i++) {
+        size_t proven =
+            lines[i].setup || attempts[i].received != ACCEPTED ? NO_LINE : maker_of(&lines[i]);
+        if (proven != NO_LINE &&
+            strcmp(lines[proven].call.items[0], lines[maker].call.items[0]) != 0)
+            return false;
+    }
+    return attempts[maker].received == ACCEPTED;
+}
+
+static void try_lines(const tryout *job, const scope *where, call *bound)
+{
+    stage *shared = job->shared;
+    for (size_t i = 0; i < job->candidates->count; i++) {
+        const script_line *line = &job->candidates->lines[i];
+        bool is_due = i >= job->first || (line->setup && shared->attempts[i].received == ACCEPTED);
+        if (!is_due)
+            continue;
+        problem why;
+        shared->current = i;
+        shared->attempts[i].received = UNUSABLE;
+        if (has_its_handle(job, i) && call_bind_line(bound, where, job->candidates, i, &why))
+            shared->attempts[i] = try_call(&bound[i], line->setup ? 1 : REPEATS);
+    }
+    shared->current = job->candidates->count;
+}
+
+/* Frees nothing: a finaliser's crash would be blamed on no call. */
+static int perform(void *data)
+{
+    const tryout *job = data;
+    problem *why = &job->shared->fault;
+    scope where;
+    call *bound = calloc(job->candidates->count, sizeof *bound);
+    job->shared->failed =
+        !((bound || problem_no_memory(why)) && sandbox_enter((sandbox_limits){0}, why) &&
+          scope_open(&where, job->plan->paths, job->plan->policy, why) &&
+          sandbox_move_to_scratch(why));
+    signal(SIGALRM, SIG_DFL);
+    if (bound && !job->shared->failed)
+        try_lines(job, &where, bound);
+    _Exit(EXIT_SUCCESS);
+}
+
+static bool run_worker(tryout *job, ending *end, problem *why)
+{
+    sandbox_plan worker = {.unconfined = job->plan->confinement == CONFINED_LOOSELY,
+                           .seconds = seconds_in_all,
+                           .work = perform,
+                           .data = job};
+    sandbox box;
+    job->shared->current = NO_LINE;
+    if (!sandbox_start(&box, &worker, why))
+        return false;
+    *end = ending_of(sandbox_wait(&box));
+    if (end->kind == ENDED_CRASH && end->number == SIGALRM)
+        end->kind = ENDED_HANG;
+    if (job->shared->failed)
+        return problem_set(why, PROBLEM_LOAD, "%.*s", (int)sizeof why->text - 1,
+                           job->shared->fault.text);
+    return job->shared->current != NO_LINE ||
+           problem_set(why, PROBLEM_PLUGIN, "a plugin ended or hung the worker while loading");
+}
+
+static bool try_all(tryout *job, audition *result, problem *why)
+{
+    for (size_t cost = 0; job->first < job->candidates->count && cost < MOST_CRASHES;) {
+        ending end;
+        if (!run_worker(job, &end, why))
+            return false;
+        size_t line = job->shared->current;
+        if (line >= job->candidates->count)
+            break;
+        bool hung = end.kind == ENDED_HANG;
+        if (result->fatal_line == NO_LINE || (result->fatal.kind == ENDED_HANG && !hung)) {
+            result->fatal_line = line;
+            result->fatal = end;
+        }
+        job->first = line < job->first ? job->first : line + 1;
+        cost += hung ? CRASHES_PER_HANG : 1;
+    }
+    return true;
+}
+
+/* Adds lines that were so received until there are `most`. */
+static void choose(const tryout *job, audition *result, reception wanted, bool novel, size_t most)
+{
+    const attempt *attempts = job->shared->attempts;
+    for (size_t i = 0; i < job->candidates->count && result->count < most; i++) {
+        bool fits = !job->candidates->lines[i].setup && attempts[i].received == wanted;
+        for (size_t k = 0; k < result->count; k++)
+            fits &= result->chosen[k] != i &&
+                    !(novel && attempts[result->chosen[k]].digest == attempts[i].digest);
+        if (fits)
+            result->chosen[result->count++] = i;
+    }
+}
+
+bool audition_hold(const stress_plan *plan, const script *candidates, audition *result,
+                   problem *why)
+{
+    *result = (audition){.fatal_line = NO_LINE};
+    size_t size = sizeof(stage) + candidates->count * sizeof(attempt);
+    tryout job = {.plan = plan, .candidates = candidates};
+    job.shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (job.shared == MAP_FAILED)
+        return problem_no_memory(why);
+    bool ok = try_all(&job, result, why);
+    /* Different outcomes come first: many a procedure refuses by returning the same thing. */
+    choose(&job, result, ACCEPTED, true, MOST_CHOSEN);
+    choose(&job, result, ACCEPTED, false, 2);
+    choose(&job, result, REFUSED, false, 1);
+    munmap(job.shared, size);
+    return ok;
+}

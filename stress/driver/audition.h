@@ -1,0 +1,20 @@
+/* Tries a procedure's made-up calls with one VM, in the sandbox, to find a few worth stressing. */
+#ifndef STRESS_DRIVER_AUDITION_H
+#define STRESS_DRIVER_AUDITION_H
+
+#include "stress/driver/stress.h"
+
+enum { MOST_CHOSEN = 6 };
+
+typedef struct audition {
+    size_t chosen[MOST_CHOSEN]; /* lines */
+    size_t count;
+    size_t fatal_line; /* the first that ended a worker, or failing that hung one; or NO_LINE */
+    ending fatal;
+} audition;
+
+/* Uses the plan's paths, policy and confinement. */
+bool audition_hold(const stress_plan *plan, const script *candidates, audition *result,
+                   problem *why);
+
+#endif

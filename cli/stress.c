@@ -1,6 +1,5 @@
 /* laneway stress: its options and its progress. */
 #include "cli/hosting.h"
-#include "cli/memory.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -9,7 +8,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MOST_VMS = 10000, MOST_SECONDS = 1000000, WATCHES_PER_REDRAW = 10 };
 
@@ -37,16 +35,6 @@ static bool run_written(stress_plan *plan, const written_calls *written, stress_
     return stress_run(plan, report, why);
 }
 
-/* Not realpath: a policy names a plugin by the stem that it was loaded under. */
-static char *absolute(const char *path)
-{
-    char *here = *path == '/' ? NULL : getcwd(NULL, 0);
-    char *whole;
-    int length = asprintf(&whole, "%s%s%s", here ? here : "", here ? "/" : "", path);
-    free(here);
-    return allocated(length < 0 ? NULL : whole);
-}
-
 static bool run_made_up(stress_plan *plan, catalogue *listed, improvisation *made,
                         stress_report *report, problem *why)
 {
@@ -54,17 +42,8 @@ static bool run_made_up(stress_plan *plan, catalogue *listed, improvisation *mad
                               .unconfined = plan->confinement == CONFINED_LOOSELY};
     if (!catalogue_read(listed, &loading, why))
         return false;
-    words given = plan->paths;
-    plan->paths.items = allocated(calloc(given.count, sizeof(char *)));
-    for (size_t i = 0; i < given.count; i++)
-        plan->paths.items[i] = absolute(given.items[i]);
     progress_show("trying made-up arguments");
-    bool ran = stress_improvise(plan, listed, made, report, why);
-    for (size_t i = 0; i < given.count; i++)
-        free(plan->paths.items[i]);
-    free(plan->paths.items);
-    plan->paths = given;
-    return ran;
+    return stress_improvise(plan, listed, made, report, why);
 }
 
 static exit_status run(stress_plan *plan, const written_calls *written, improvisation *made)

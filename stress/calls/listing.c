@@ -90,7 +90,7 @@ static void put_addresses(const char *path)
         helpers.slots[i] = ignore;
     helpers.named.addfunc = put_address;
 
-    char *absolute = realpath(path, NULL);
+    char *absolute = sandbox_absolute(path);
     void *handle = absolute ? dlopen(absolute, RTLD_NOW | RTLD_NOLOAD) : NULL;
     free(absolute);
     struct link_map *map;
@@ -103,19 +103,31 @@ static void put_addresses(const char *path)
     fflush(out);
 }
 
+typedef struct loading {
+    lw_vm *vm;
+    char *path;
+    lw_load_options options;
+    lw_plugin *plugin;
+} loading;
+
+static bool load_one(void *data, problem *why)
+{
+    loading *next = data;
+    lw_status status = lw_load(next->vm, next->path, &next->options, &next->plugin);
+    return status == LW_OK || problem_from_vm(why, PROBLEM_LOAD, next->vm, status);
+}
+
 static void load_each(lw_vm *vm, const listing_job *job)
 {
     lw_load_options options = {.size = sizeof options, .policy = job->plan->policy};
     for (size_t i = job->first; i < job->plan->paths.count; i++) {
-        lw_plugin *plugin;
-        lw_status status = lw_load(vm, job->plan->paths.items[i], &options, &plugin);
-        if (status == LW_OK) {
-            put_plugin(plugin);
-        } else {
-            problem why;
-            problem_from_vm(&why, PROBLEM_LOAD, vm, status);
+        problem why;
+        loading next = {vm, sandbox_absolute(job->plan->paths.items[i]), options, NULL};
+        if (next.path ? sandbox_load(load_one, &next, &why) : problem_no_memory(&why))
+            put_plugin(next.plugin);
+        else
             put_problem(TAG_FAILURE, &why);
-        }
+        free(next.path);
         fflush(NULL);
     }
     lw_unmatched_targets(vm, options.policy, put_stray, NULL);

@@ -36,6 +36,7 @@ static const theme themes[THEMES] = {
     {"json", "{\"W\": [D, \"W\"]}", "64", "De-D"},
     {"xml html", "<a id=\"D\"><b>W</b></a>", "10", "100"},
     {"expr formula", "D + D * D", "DD", "D"},
+    {"mode", "w", "4", "4"},
     {"base64 b64", "bGFuZXdheSEDDA==", "D", "D"},
 };
 

@@ -112,8 +112,7 @@ static int perform(void *data)
     call *bound = calloc(job->candidates->count, sizeof *bound);
     job->shared->failed =
         !((bound || problem_no_memory(why)) && sandbox_enter((sandbox_limits){0}, why) &&
-          scope_open(&where, job->plan->paths, job->plan->policy, why) &&
-          sandbox_move_to_scratch(why));
+          sandbox_open_scope(&where, job->plan->paths, job->plan->policy, why));
     signal(SIGALRM, SIG_DFL);
     if (bound && !job->shared->failed)
         try_lines(job, &where, bound);

@@ -131,8 +131,9 @@ static bool furnish(station *place, const trial *run, problem *why)
         return problem_no_memory(why);
     place->line_count = plan->script.count;
     bool moves = plan->confinement != CONFINED_NOT && !run->shared->calls->bound;
-    return scope_open(&place->where, plan->paths, plan->policy, why) &&
-           (!moves || sandbox_move_to_scratch(why)) && prepare_calls(place, run, why) &&
+    return (moves ? sandbox_open_scope : scope_open)(&place->where, plan->paths, plan->policy,
+                                                     why) &&
+           prepare_calls(place, run, why) &&
            (!plan->disturb[DISTURB_NEST] || nesting_prepare(place, why));
 }
 

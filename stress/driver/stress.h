@@ -51,8 +51,8 @@ typedef struct stress_plan {
     struct {
         size_t *lines;
         size_t count;
-    } calls;                 /* the script's lines that are to be repeated: one or more */
-    confinement confinement; /* in the sandbox, paths must be absolute */
+    } calls; /* the script's lines that are to be repeated: one or more */
+    confinement confinement;
     size_t vms;
     double seconds;
     bool disturb[DISTURBANCES];

@@ -7,7 +7,7 @@
 #ifndef STRESS_SANDBOX_SANDBOX_H
 #define STRESS_SANDBOX_SANDBOX_H
 
-#include "stress/calls/problem.h"
+#include "stress/calls/scope.h"
 
 #include <stddef.h>
 #include <sys/types.h>
@@ -67,12 +67,23 @@ typedef struct sandbox_limits {
 #define SANDBOX_FILE_SIZE ((size_t)64 << 20)
 
 /* Confines this process, which must have one thread, for good. What it may not do fails with EPERM
- * or EACCES. TMPDIR is the scratch folder, but the working directory is as it was, so that relative
- * paths to plugins and their libraries still work. */
+ * or EACCES. TMPDIR is the scratch folder, but the working directory is as it was. */
 bool sandbox_enter(sandbox_limits limits, problem *why);
 
 /* Makes the scratch folder the working directory. */
 bool sandbox_move_to_scratch(problem *why);
+
+/* Has `load` load plugins, by absolute paths, in the scratch folder, where their initialisers can
+ * make files. If a library is not found from there, as with LD_LIBRARY_PATH=., it tries again from
+ * the first working directory. Either way it ends in the scratch folder. */
+bool sandbox_load(bool (*load)(void *data, problem *why), void *data, problem *why);
+
+/* As scope_open, through sandbox_load; here the paths may be relative. */
+bool sandbox_open_scope(scope *opened, words paths, const char *policy, problem *why);
+
+/* The path from the first working directory, which the caller frees; NULL if memory is short. Links
+ * stay, since a policy names a plugin by the stem that it is loaded under. */
+char *sandbox_absolute(const char *path);
 
 /* Removes everything from the scratch folder. */
 void sandbox_clear_scratch(void);

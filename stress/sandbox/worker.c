@@ -18,6 +18,7 @@
 /* Copied on entry, since a plugin can change the environment. */
 static char scratch[PATH_MAX];
 static bool walled;
+static char first_directory[PATH_MAX];
 
 /* LeakSanitizer's hook. It works by tracing the process, which the walls forbid. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -88,6 +89,8 @@ bool sandbox_enter(sandbox_limits limits, problem *why)
     if (!folder || !walls)
         return problem_set(why, PROBLEM_SYSTEM, "a worker must be started by the laneway command");
     snprintf(scratch, sizeof scratch, "%s", folder);
+    if (!getcwd(first_directory, sizeof first_directory))
+        *first_directory = 0;
     walled = strcmp(walls, NO_WALLS) != 0;
 
     if (!cap_resources(limits))
@@ -104,6 +107,25 @@ bool sandbox_move_to_scratch(problem *why)
 {
     return (chdir(scratch) == 0 && setenv("PWD", scratch, 1) == 0) ||
            problem_set(why, PROBLEM_SYSTEM, "cannot move to %s: %s", scratch, strerror(errno));
+}
+
+bool sandbox_load(bool (*load)(void *data, problem *why), void *data, problem *why)
+{
+    if (!sandbox_move_to_scratch(why))
+        return false;
+    bool loaded = load(data, why);
+    if (loaded || why->status != LW_UNRESOLVED || chdir(first_directory) != 0)
+        return loaded;
+    loaded = load(data, why);
+    return sandbox_move_to_scratch(why) && loaded;
+}
+
+char *sandbox_absolute(const char *path)
+{
+    char *whole;
+    if (*path == '/')
+        return strdup(path);
+    return asprintf(&whole, "%s/%s", first_directory, path) < 0 ? NULL : whole;
 }
 
 void sandbox_clear_scratch(void)

@@ -2,6 +2,14 @@ laneway_add_plugin(command_echo ID echo SOURCES plugins/echo.c)
 laneway_add_plugin(command_specimen ID specimen SOURCES plugins/specimen.c)
 laneway_add_plugin(command_trespasser ID trespasser SOURCES plugins/trespasser.c)
 
+# A plugin with a library that the loader has not been told how to find.
+add_library(command_dependency SHARED plugins/echo.c)
+laneway_add_plugin(command_dependent ID dependent SOURCES plugins/echo.c)
+target_link_libraries(command_dependent PRIVATE -Wl,--no-as-needed command_dependency)
+set_target_properties(command_dependency PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(command_dependent PROPERTIES SKIP_BUILD_RPATH ON)
+
 # The generator reads these two's code, so they are built as plugins ship: without sanitizers.
 laneway_add_plugin(command_riddles ID riddles SOURCES plugins/riddles.c)
 laneway_add_plugin(command_stripped_riddles ID stripped SOURCES plugins/riddles.c)
@@ -17,8 +25,11 @@ laneway_add_tests(command_tests
             SPECIMEN="$<TARGET_FILE:command_specimen>"
             TRESPASSER="$<TARGET_FILE:command_trespasser>"
             RIDDLES="$<TARGET_FILE:command_riddles>"
+            DEPENDENT="$<TARGET_FILE:command_dependent>"
+            DEPENDENCY="$<TARGET_FILE:command_dependency>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
     DEPENDS laneway_command command_echo command_specimen command_trespasser command_riddles
+            command_dependent example_money
             example_host example_slug example_numbers example_tickets)
 if(LANEWAY_SANITIZE MATCHES thread)
     target_compile_definitions(command_tests PRIVATE UNDER_THREAD_SANITIZER)

@@ -84,3 +84,20 @@ TEST(a_constructor_that_ends_or_hangs_the_worker_spoils_only_its_own_entry)
         assert_text_at("plugins.2.procedures.0.name", "echo.int");
     }
 }
+
+TEST(a_constructor_can_make_files_in_its_working_directory)
+{
+    setenv("TRESPASS", "need_file journal", 1);
+    laneway(0, "inspect", TRESPASSER);
+    laneway(0, "stress", TRESPASSER, "--seconds=0.05", "--fail-loads");
+    assert_int_equal(unlink("journal"), -1);
+}
+
+TEST(a_library_is_found_by_a_relative_search_path)
+{
+    assert_int_equal(symlink(DEPENDENCY, basename(DEPENDENCY)), 0);
+    assert_contains(laneway(2, "inspect", DEPENDENT).err, basename(DEPENDENCY));
+    setenv("LD_LIBRARY_PATH", ".", 1);
+    laneway(0, "inspect", DEPENDENT);
+    laneway(0, "stress", DEPENDENT, "--seconds=0.05", "--only=echo.int", "--churn");
+}

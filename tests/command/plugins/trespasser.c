@@ -189,6 +189,7 @@ static bool hangs(void)
     X(keep_house, keeps_house())                                                                   \
     X(litter, litters(target))                                                                     \
     X(print, printf("%s\n", target) > 0)                                                           \
+    X(need_file, writes(target) || (abort(), false))                                               \
     X(abort, (abort(), false))                                                                     \
     X(exit, (exit(number(target)), false))                                                         \
     X(hang, hangs())

@@ -10,14 +10,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
-static atomic_bool interrupted;
+static _Atomic time_t interrupted_at; /* 0 until then */
 static bool on_terminal;
 
+/* A program such as timeout sends the signal twice at once, which is not impatience. */
 static void on_interrupt(int number)
 {
-    if (atomic_exchange(&interrupted, true))
+    time_t earlier = 0;
+    if (!atomic_compare_exchange_strong(&interrupted_at, &earlier, time(NULL)) &&
+        time(NULL) > earlier + 1)
         sandbox_tidy_up_and_die(number);
 }
 
@@ -30,7 +34,7 @@ void progress_begin(void)
 
 bool progress_interrupted(void)
 {
-    return interrupted;
+    return interrupted_at != 0;
 }
 
 /* Leaves the cursor at the start, so that whatever is printed next takes the line's place. A

@@ -4,7 +4,7 @@
 
 #include "stress/calls/problem.h"
 
-/* From here on, Ctrl-C asks the run to stop, and a second one ends the command. */
+/* From here on, Ctrl-C asks the run to stop, and another a few seconds later ends the command. */
 void progress_begin(void);
 
 bool progress_interrupted(void);

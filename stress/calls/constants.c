@@ -11,11 +11,16 @@
 
 enum { MOST_BLOCKS = 1024, MOST_INSTRUCTIONS = 8192, LONGEST_TABLE = 32 };
 
+typedef struct block {
+    uint64_t address;
+    char spelled[16]; /* on the way there */
+} block;
+
 typedef struct walk {
     module file;
     constants *found;
     ZydisDecoder decoder;
-    uint64_t blocks[MOST_BLOCKS]; /* every one that was ever queued */
+    block blocks[MOST_BLOCKS]; /* every one that was ever queued */
     size_t block_count;
     size_t instructions;
     int64_t bias;                /* just taken from a register, as a switch or a range test does */
@@ -78,21 +83,28 @@ static void add_literals(const walk *self, bool all)
 static void queue(walk *self, uint64_t address)
 {
     for (size_t i = 0; i < self->block_count; i++)
-        if (self->blocks[i] == address)
+        if (self->blocks[i].address == address)
             return;
-    if (self->block_count < MOST_BLOCKS)
-        self->blocks[self->block_count++] = address;
+    if (self->block_count == MOST_BLOCKS)
+        return;
+    block *next = &self->blocks[self->block_count++];
+    next->address = address;
+    memcpy(next->spelled, self->spelled, sizeof next->spelled - 1);
 }
 
-/* Either a switch's jumps, which are relative to the table, or plain numbers. */
+/* A switch's jumps or its strings, which are relative to the table; or plain numbers. */
 static void note_numbers(walk *self, uint64_t address, extent table)
 {
     for (size_t i = 0; i < LONGEST_TABLE && (i + 1) * sizeof(int32_t) <= table.size; i++) {
         int32_t entry;
         memcpy(&entry, table.bytes + i * sizeof entry, sizeof entry);
         uint64_t target = address + (uint64_t)entry;
-        if (entry < 0 && module_at(&self->file, target).is_code)
+        extent before = module_at(&self->file, target - 1);
+        extent place = module_at(&self->file, target);
+        if (entry < 0 && place.is_code)
             queue(self, target);
+        else if (before.size && !*before.bytes && string_length(place) > 1)
+            add_string(self->found, (const char *)place.bytes);
         else if (i < LONGEST_TABLE / 4)
             add_integer(&self->found->mentioned, (uint64_t)entry);
     }
@@ -106,7 +118,8 @@ static bool note_pointers(walk *self, uint64_t address, unsigned depth)
     enum { WIDEST_GAP = 3 };
     bool any = false;
     for (size_t i = 0, gap = 0; depth > 0 && i < LONGEST_TABLE && gap < WIDEST_GAP; i++) {
-        uint64_t target = module_pointer(&self->file, address + i * sizeof target);
+        const relocation *pointer = module_relocation(&self->file, address + i * sizeof address);
+        uint64_t target = pointer ? pointer->target : 0;
         gap = target ? 0 : gap + 1;
         any |= target != 0;
         if (target)
@@ -120,11 +133,11 @@ static void note_address(walk *self, uint64_t address, unsigned depth)
     extent place = module_at(&self->file, address);
     if (place.is_code)
         queue(self, address);
-    else if (!place.size || note_pointers(self, address, depth))
+    if (place.is_code || !place.size || note_pointers(self, address, depth))
         return;
-    else if (string_length(place))
+    if (string_length(place))
         add_string(self->found, (const char *)place.bytes);
-    else if (depth > 0)
+    if (string_length(place) < 2 && depth > 0)
         note_numbers(self, address, place);
 }
 
@@ -147,15 +160,15 @@ static void note_load(walk *self, uint64_t address, const ZydisDecodedOperand *o
 {
     extent place = module_at(&self->file, address);
     size_t size = operand->size / 8U;
-    uint64_t target = size == sizeof target ? module_pointer(&self->file, address) : 0;
+    const relocation *pointer = module_relocation(&self->file, address);
     union {
         double wide;
         float narrow;
         uint64_t bits;
     } value = {0};
-    if (target)
-        note_address(self, target, 1);
-    if (target || size == 0 || place.size < size)
+    if (pointer)
+        note_address(self, pointer->target, 1);
+    if (pointer || size == 0 || place.size < size)
         return;
     memcpy(&value, place.bytes, size < sizeof value ? size : sizeof value);
     if (size > sizeof value)
@@ -190,7 +203,7 @@ static void note_immediate(walk *self, ZydisMnemonic mnemonic, const ZydisDecode
     bool is_long = number + INT32_MAX > UINT32_MAX;
     if (on_stack || mnemonic == ZYDIS_MNEMONIC_PUSH)
         return;
-    if (mnemonic == ZYDIS_MNEMONIC_CMP)
+    if (mnemonic == ZYDIS_MNEMONIC_CMP || (mnemonic == ZYDIS_MNEMONIC_SUB && self->bias))
         note_comparison(self, number);
     else
         add_integer(is_long ? &self->found->compared : &self->found->mentioned, number);
@@ -228,11 +241,12 @@ static void note_operand(walk *self, const ZydisDecodedInstruction *instruction,
 }
 
 /* Goes on past conditional jumps and calls, to the end of the straight line. */
-static void walk_block(walk *self, uint64_t at)
+static void walk_block(walk *self, const block *start)
 {
+    uint64_t at = start->address;
     ZydisDecodedInstruction instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-    *self->spelled = '\0';
+    memcpy(self->spelled, start->spelled, sizeof start->spelled);
     self->bias = 0;
     for (extent code = module_at(&self->file, at);
          code.is_code && self->instructions++ < MOST_INSTRUCTIONS &&
@@ -258,7 +272,7 @@ void constants_find(constants *found, const char *path, uint64_t address)
     if (followed)
         queue(&self, address);
     for (size_t i = 0; i < self.block_count; i++)
-        walk_block(&self, self.blocks[i]);
+        walk_block(&self, &self.blocks[i]);
     add_literals(&self, !followed);
     module_close(&self.file);
 }

@@ -14,7 +14,7 @@ bool name_suggests(const char *name, const char *parts)
 {
     for (size_t length; (length = strcspn(parts, " ")); parts += length + (parts[length] == ' '))
         for (const char *at = name; *at; at++)
-            if (strncasecmp(at, parts, length) == 0)
+            if ((*at | ('a' - 'A')) == *parts && strncasecmp(at, parts, length) == 0)
                 return true;
     return false;
 }

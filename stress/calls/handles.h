@@ -16,7 +16,8 @@ typedef struct handle_guess {
 
 handle_guess guess_handle(const listed_plugin *plugin, size_t index);
 
-/* Whether the name holds, in any letter case, one of the parts, which have blanks between them. */
+/* Whether the name holds, in any letter case, one of the lower-case parts, which have blanks
+ * between them. */
 bool name_suggests(const char *name, const char *parts);
 
 #endif

@@ -1,6 +1,7 @@
 #include "stress/calls/module.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@ module module_open(const char *path)
 
 void module_close(module *file)
 {
+    free(file->relocations);
     elf_end(file->elf);
     if (file->descriptor >= 0)
         close(file->descriptor);
@@ -61,17 +63,40 @@ static uint64_t relocated(const module *file, const GElf_Shdr *header, const GEl
     return defined ? symbol.st_value + (uint64_t)entry->r_addend : 0;
 }
 
-uint64_t module_pointer(const module *file, uint64_t slot)
+static int by_slot(const void *left, const void *right)
+{
+    uint64_t a = ((const relocation *)left)->slot;
+    uint64_t b = ((const relocation *)right)->slot;
+    return (a > b) - (a < b);
+}
+
+static void index_relocations(module *file)
 {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; next_section(file, SHT_RELA, &section, &header);) {
         Elf_Data *entries = elf_getdata(section, NULL);
+        size_t room = file->relocation_count + (entries ? entries->d_size / sizeof(Elf32_Rela) : 0);
+        relocation *all = reallocarray(file->relocations, room + 1, sizeof *all);
+        if (!all)
+            break;
+        file->relocations = all;
         GElf_Rela entry;
         for (int i = 0; gelf_getrela(entries, i, &entry); i++)
-            if (entry.r_offset == slot)
-                return relocated(file, &header, &entry);
+            all[file->relocation_count++] =
+                (relocation){entry.r_offset, relocated(file, &header, &entry)};
     }
-    return 0;
+    if (file->relocations)
+        qsort(file->relocations, file->relocation_count, sizeof(relocation), by_slot);
+}
+
+const relocation *module_relocation(module *file, uint64_t slot)
+{
+    if (!file->relocations)
+        index_relocations(file);
+    if (!file->relocations)
+        return NULL;
+    return bsearch(&(relocation){.slot = slot}, file->relocations, file->relocation_count,
+                   sizeof(relocation), by_slot);
 }
 
 extent module_literals(const module *file)

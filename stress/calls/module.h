@@ -6,10 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef struct relocation {
+    uint64_t slot;
+    uint64_t target; /* 0 if it is in another module */
+} relocation;
+
 typedef struct module {
     int descriptor;
     Elf *elf;
     bool is_x86_64;
+    relocation *relocations; /* by slot, once one is needed */
+    size_t relocation_count;
 } module;
 
 /* From an address to the end of its section. */
@@ -25,8 +32,8 @@ void module_close(module *file);
 
 extent module_at(const module *file, uint64_t address);
 
-/* The address within the module that the loader will store at `slot`; 0 if there is none. */
-uint64_t module_pointer(const module *file, uint64_t slot);
+/* NULL if the loader stores no pointer at `slot`. */
+const relocation *module_relocation(module *file, uint64_t slot);
 
 /* Where string literals are kept. */
 extent module_literals(const module *file);

@@ -35,6 +35,31 @@ static int scans(const char *text)
     return sscanf(text, "v%d/%d:%d", parts, parts + 1, parts + 2) == 3;
 }
 
+static int starts_oddly(const char *text)
+{
+    return text[0] == '@' && text[1] == '!';
+}
+
+static int dispatch(rxinteger code)
+{
+    switch (code) {
+    case 700:
+        return getenv("A") != NULL;
+    case 701:
+        return getenv("B") == NULL;
+    case 702:
+        return getenv("C") ? 2 : 3;
+    case 703:
+        return getenv("D") ? 4 : 7;
+    case 704:
+        return 'e';
+    case 706:
+        return getenv("F") ? 9 : 5;
+    default:
+        return 0;
+    }
+}
+
 RIDDLE(number, GETINT(ARG1) == 73519)
 RIDDLE(huge, GETINT(ARG0) == -0x1234567890ABCD)
 RIDDLE(range, GETINT(ARG0) > 5000 && GETINT(ARG0) < 5004)
@@ -49,6 +74,8 @@ RIDDLE(elements, GETNUMATTRS(ARG0) == 41)
 RIDDLE(keys, is_hex(GETSTRING(ARG0), 32) && is_hex(GETSTRING(ARG1), 32))
 RIDDLE(both, GETINT(ARG0) == 9973 && strcmp(GETSTRING(ARG1), "prime") == 0)
 RIDDLE(callback, CALLMETHOD(ARG0, "rxsig1|visit|.int|item=.int", 1, &ARG1, RETURN) == 0)
+RIDDLE(cases, dispatch(GETINT(ARG0)) == 'e')
+RIDDLE(letters, starts_oddly(GETSTRING(ARG0)))
 RIDDLE(shapes, NUM_ARGS > 5)
 
 PROCEDURE(box_create)
@@ -92,6 +119,8 @@ ADDPROC(elements, "riddle.elements", "b", ".int", "rows=.string[]");
 ADDPROC(keys, "riddle.keys", "b", ".int", "a=.string,b=.string");
 ADDPROC(both, "riddle.both", "b", ".int", "code=.int,text=.string");
 ADDPROC(callback, "riddle.callback", "b", ".int", "visitor=.object,item=.int");
+ADDPROC(cases, "riddle.cases", "b", ".int", "code=.int");
+ADDPROC(letters, "riddle.letters", "b", ".int", "text=.string");
 ADDPROC(shapes, "riddle.shapes", "b", ".int",
         "a=.binary,b=.boolean,c=.decimal[],d=.float[*,*],e=.binary[],f=.object[],...=.string");
 ADDPROC(box_peek, "riddle.box_peek", "b", ".int", "handle=.int");

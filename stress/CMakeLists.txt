@@ -21,3 +21,5 @@ target_link_libraries(laneway_generator
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
 add_library(laneway_stress STATIC ${driver_sources})
 target_link_libraries(laneway_stress PUBLIC laneway_generator PRIVATE m)
+
+add_subdirectory(check)

@@ -5,7 +5,7 @@
 #ifndef STRESS_CHECK_CHECK_H
 #define STRESS_CHECK_CHECK_H
 
-#include "stress/calls/words.h"
+#include "stress/calls/script.h"
 
 #include <laneway/policy.h>
 
@@ -15,7 +15,7 @@ typedef struct check_plan {
     words paths;
     const char *policy; /* as in lw_load_options */
     words only;         /* globs; if there are any, a procedure's name must match one */
-    words calls;        /* the user's own, as the lines of a file of calls */
+    script calls;       /* the user's own */
     words accepted;     /* globs, for a finding's name or its object */
     uint64_t seed;
     unsigned jobs;   /* 0 counts as 1 */

@@ -1,0 +1,290 @@
+/* Sets up an inquiry, and shares its work among the jobs. */
+#include "stress/check/inquiry.h"
+
+#include <fnmatch.h>
+#include <libelf.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INTERRUPTED "the run was ended before it was tested"
+
+typedef struct office {
+    inquiry all;
+    check_report *report;
+    desk *desks;
+    size_t desk_count;
+    void (*task)(desk *at);
+    pthread_mutex_t lock; /* for the rest, and the plan's `watch` */
+    size_t next, done, total;
+    bool stopped;
+} office;
+
+static bool is_wanted(const check_plan *plan, const char *name)
+{
+    for (size_t i = 0; i < plan->only.count; i++)
+        if (fnmatch(plan->only.items[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return plan->only.count == 0;
+}
+
+static bool list_subjects(office *work, problem *why)
+{
+    inquiry *all = &work->all;
+    pool **memory = &work->report->memory;
+    const check_plan *plan = all->plan;
+    size_t wanted = 0;
+    for (const listed_plugin *plugin = all->listed.plugins;
+         plugin < all->listed.plugins + all->listed.count; plugin++) {
+        for (size_t i = 0; i < plugin->info.proc_count; i++) {
+            const lw_proc_info *info = &plugin->procs[i].info;
+            subject next = {plugin, i, pool_format(memory, "%s", info->name),
+                            .obstacle = INTERRUPTED};
+            next.selected = is_wanted(plan, info->name) &&
+                            wanted++ % (plan->shards ? plan->shards : 1) == plan->shard;
+            next.result = (check_procedure){next.name, info->declared, info->policy,
+                                            .claims = info->policy != LW_LEGACY ||
+                                                      info->declared >= LW_DECLARED_REENTRANT};
+            POOL_APPEND(memory, all->subjects, all->subject_count, next);
+            work->total += 1U + next.selected;
+        }
+    }
+    return wanted || !plan->only.count ||
+           problem_set(why, PROBLEM_USAGE,
+                       "no procedure matches --only; 'laneway inspect' lists them");
+}
+
+static subject *subject_named(const inquiry *all, const char *name)
+{
+    for (size_t i = 0; i < all->subject_count; i++)
+        if (strcasecmp(all->subjects[i].name, name) == 0)
+            return &all->subjects[i];
+    return NULL;
+}
+
+static bool vet_given_calls(const inquiry *all, problem *why)
+{
+    for (size_t i = 0; i < all->plan->calls.count; i++) {
+        const char *name = all->plan->calls.lines[i].call.items[0];
+        if (!subject_named(all, name))
+            return problem_set(
+                why, PROBLEM_PROCEDURE,
+                "there is no procedure %s; 'laneway inspect' lists a plugin's procedures", name);
+    }
+    return true;
+}
+
+/* A sanitizer's runtime must be in the process from its start, and leaves the recorder no room. */
+static void choose_engine(inquiry *all, check_report *report)
+{
+    words paths = all->plan->paths;
+    all->runner = (rig_plan){.paths = paths, .unconfined = all->plan->without_sandbox};
+    all->needs = pool_array(&report->memory, paths.count, sizeof *all->needs);
+    if (all->plan->without_recorder) {
+        all->engine = ENGINE_THREADS;
+        report->engine_note = "the recorder was turned off";
+    }
+    elf_version(EV_CURRENT);
+    for (size_t i = 0; i < paths.count; i++) {
+        symbols *file = symbols_open(paths.items[i], &report->memory);
+        words needs = all->needs[i] = symbols_needs(file);
+        symbols_close(file);
+        if (is_instrumented(needs, "__tsan_")) {
+            all->engine = ENGINE_TSAN;
+            all->runner.preload = tsan_runtime(needs);
+            report->engine_note = "a plugin was built with -fsanitize=thread";
+        } else if (is_instrumented(needs, "__asan_") && all->engine != ENGINE_TSAN) {
+            all->engine = ENGINE_THREADS;
+            report->engine_note = "a plugin was built with -fsanitize=address";
+        }
+    }
+    all->runner.plain = all->engine != ENGINE_RECORDER;
+}
+
+static bool open_desks(office *work, size_t count, problem *why)
+{
+    inquiry *all = &work->all;
+    work->desks = pool_array(&work->report->memory, count, sizeof *work->desks);
+    while (work->desk_count < count) {
+        desk *next = &work->desks[work->desk_count++];
+        next->all = all;
+        if (!rig_open(&next->runner, &all->runner, why))
+            return false;
+        if (all->engine == ENGINE_RECORDER && !next->runner.records) {
+            all->engine = ENGINE_THREADS;
+            work->report->engine_note =
+                pool_format(&work->report->memory, "%s", next->runner.shared->why.text);
+        }
+    }
+    return true;
+}
+
+static bool open_office(office *work, unsigned jobs, problem *why)
+{
+    inquiry *all = &work->all;
+    const check_plan *plan = all->plan;
+    choose_engine(all, work->report);
+    catalogue_plan listing = {
+        .paths = plan->paths, .policy = plan->policy, .unconfined = plan->without_sandbox};
+    if (!catalogue_read(&all->listed, &listing, why) || !list_subjects(work, why) ||
+        !vet_given_calls(all, why))
+        return false;
+    size_t count = jobs < all->subject_count ? jobs : all->subject_count;
+    return open_desks(work, count ? count : 1, why);
+}
+
+static void close_office(office *work)
+{
+    for (size_t i = 0; i < work->desk_count; i++) {
+        desk *each = &work->desks[i];
+        rig_close(&each->runner);
+        for (size_t j = 0; j < MOST_MODULES; j++)
+            if (each->modules[j])
+                symbols_close(each->modules[j]);
+        pool_free(&each->passing);
+        pool_adopt(&work->report->memory, &each->lasting);
+    }
+    for (size_t i = 0; i < work->all.subject_count; i++)
+        script_free(&work->all.subjects[i].calls);
+    catalogue_free(&work->all.listed);
+}
+
+static void examine(desk *at)
+{
+    at->about->examined = true;
+    if (!at->about->lead_count)
+        return;
+    if (at->all->engine == ENGINE_RECORDER)
+        examine_races(at);
+    else
+        examine_on_threads(at);
+    if (at->about->result.calls > at->about->result.refusals)
+        examine_session(at);
+    examine_reentry(at);
+}
+
+/* Reports the desk's last subject as done, and hands it the next. */
+static bool next_subject(office *work, desk *at)
+{
+    inquiry *all = &work->all;
+    pthread_mutex_lock(&work->lock);
+    work->stopped |= at->failed || at->runner.broken;
+    if (at->about && all->plan->watch &&
+        !all->plan->watch(++work->done, work->total, at->about->name))
+        work->stopped = work->report->interrupted = true;
+    while (work->next < all->subject_count && work->task == examine &&
+           !all->subjects[work->next].selected)
+        work->next++;
+    at->about =
+        work->stopped || work->next == all->subject_count ? NULL : &all->subjects[work->next++];
+    pthread_mutex_unlock(&work->lock);
+    return at->about;
+}
+
+typedef struct job {
+    office *work;
+    desk *at;
+    pthread_t thread;
+} job;
+
+static void *do_job(void *data)
+{
+    const job *self = data;
+    while (next_subject(self->work, self->at)) {
+        self->work->task(self->at);
+        pool_free(&self->at->passing);
+    }
+    return NULL;
+}
+
+/* A job whose thread cannot be started leaves its share to the others. */
+static bool share_out(office *work, void (*task)(desk *), problem *why)
+{
+    work->task = task;
+    work->next = 0;
+    job *jobs = pool_array(&work->report->memory, work->desk_count, sizeof *jobs);
+    size_t started = 1;
+    for (; started < work->desk_count; started++) {
+        jobs[started] = (job){.work = work, .at = &work->desks[started]};
+        if (pthread_create(&jobs[started].thread, NULL, do_job, &jobs[started]) != 0)
+            break;
+    }
+    do_job(&(job){.work = work, .at = work->desks});
+    while (--started > 0)
+        pthread_join(jobs[started].thread, NULL);
+    for (const desk *each = work->desks; each < work->desks + work->desk_count; each++) {
+        if (each->failed || each->runner.broken) {
+            *why = each->runner.why;
+            return false;
+        }
+    }
+    return true;
+}
+
+bool check_run(const check_plan *plan, check_report *report, problem *why)
+{
+    *report = (check_report){0};
+    office work = {.all.plan = plan, .report = report, .lock = PTHREAD_MUTEX_INITIALIZER};
+    bool done = open_office(&work, plan->jobs, why) && share_out(&work, survey, why);
+    if (done)
+        index_touches(&work.all, &report->memory);
+    done = done && share_out(&work, examine, why);
+    for (size_t i = 0; i < work.all.subject_count; i++)
+        if (work.all.subjects[i].selected && !work.all.subjects[i].examined)
+            work.all.subjects[i].obstacle = INTERRUPTED;
+    if (done)
+        fill_report(&work.all, report);
+    close_office(&work);
+    return done;
+}
+
+void check_release(check_report *report)
+{
+    pool_free(&report->memory);
+    *report = (check_report){0};
+}
+
+static bool show_replay(office *work, const replay *wanted, problem *why)
+{
+    desk *at = work->desks;
+    inquiry *all = &work->all;
+    at->about = subject_named(all, score_line(wanted->calls, wanted->victim)->call.items[0]);
+    take run = perform(at, wanted->calls);
+    if (at->runner.broken || run.snags & SNAG_PROBLEM || !at->about) {
+        *why = at->runner.why;
+        return false;
+    }
+    for (subject *each = all->subjects; each < all->subjects + all->subject_count; each++)
+        each->selected = each == at->about;
+    at->about->result.calls = at->about->result.schedules = 1;
+    at->about->obstacle =
+        replay_judge(at, wanted, &run) ? NULL : "the witness did not come out as before";
+    fill_report(all, work->report);
+    work->report->status = is_refuted(at->about);
+    return true;
+}
+
+bool check_replay(const check_plan *plan, const char *text, check_report *report, problem *why)
+{
+    *report = (check_report){0};
+    office work = {.all.plan = plan, .report = report};
+    replay wanted;
+    bool done = replay_read(&wanted, text, &report->memory, why) && open_office(&work, 1, why) &&
+                show_replay(&work, &wanted, why);
+    script_free(&wanted.lines);
+    close_office(&work);
+    return done;
+}
+
+bool check_replay_in_process(const check_plan *plan, const char *text, problem *why)
+{
+    check_report report = {0};
+    inquiry all = {.plan = plan};
+    replay wanted;
+    choose_engine(&all, &report);
+    if (replay_read(&wanted, text, &report.memory, why))
+        rig_become(&all.runner, wanted.calls, why);
+    script_free(&wanted.lines);
+    check_release(&report);
+    return false;
+}

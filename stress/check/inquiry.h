@@ -1,0 +1,185 @@
+/* What the parts of a check share. Each procedure is first surveyed alone, and once all have been,
+ * each is examined: against itself, against those whose footprints meet its own, and by the rules
+ * for sessions and re-entry. An examination changes only its own subject. */
+#ifndef STRESS_CHECK_INQUIRY_H
+#define STRESS_CHECK_INQUIRY_H
+
+#include "stress/calls/catalogue.h"
+#include "stress/check/analyser.h"
+#include "stress/check/check.h"
+#include "stress/check/rig.h"
+#include "stress/check/symbols.h"
+
+enum { MOST_LEADS = 4, LEAD_CALLS = 3 };
+
+/* Calls that reach the same shared state, with different arguments if there are any such. */
+typedef struct lead {
+    cue calls[LEAD_CALLS];
+} lead;
+
+typedef struct subject subject;
+
+/* One way in which a procedure uses one word. */
+typedef struct touch {
+    place key;      /* the word; for the heap, where its block was allocated */
+    uint64_t guard; /* tells sets of locks apart; 0 for none */
+    bool changes;
+    const subject *by;
+    size_t line;
+    bool in_heap;
+} touch;
+
+struct subject {
+    const listed_plugin *plugin;
+    size_t index;
+    const char *name;
+    bool selected, examined;
+    check_procedure result;
+    script calls;
+    size_t *lines; /* that returned; the accepted ones come first */
+    size_t line_count;
+    lead leads[MOST_LEADS]; /* at least one, if any line returned */
+    size_t lead_count;
+    lead callback; /* calls that called back; else its scripts are NULL */
+    touch *touches;
+    size_t touch_count;
+    bool synchronises; /* it changes shared state or takes a lock */
+    unsigned snags;
+    size_t replayed;      /* events, in the search for witnesses */
+    const char *obstacle; /* why it could not be tested, and what would help */
+    bool entangled;       /* it races with a procedure that makes a claim */
+    bool cut_short;       /* some call of it never returned */
+};
+
+typedef struct inquiry {
+    const check_plan *plan;
+    catalogue listed;
+    rig_plan runner;
+    check_engine engine;
+    words *needs; /* each plugin's, as from symbols_needs */
+    subject *subjects;
+    size_t subject_count;
+    touch *touches; /* of all subjects, by key, with few of each sort */
+    size_t touch_count;
+} inquiry;
+
+/* One job's means. */
+typedef struct desk {
+    const inquiry *all;
+    rig runner;
+    symbols *modules[MOST_MODULES];
+    pool *lasting; /* for the report */
+    pool *passing; /* until the present subject is done */
+    subject *about;
+    bool failed; /* runner.why has the reason */
+} desk;
+
+static inline take perform(desk *at, const score *what)
+{
+    return rig_run(&at->runner, what, false, &at->passing);
+}
+
+static inline score *score_copy(desk *at, const score *original)
+{
+    return pool_copy(&at->passing, original, sizeof *original);
+}
+
+/* survey.c */
+void survey(desk *at);
+
+/* partners.c */
+void index_touches(inquiry *all, pool **memory);
+
+typedef struct pairing {
+    const subject *other;
+    size_t own_line, other_line;
+} pairing;
+
+enum { MOST_PARTNERS = 6 };
+size_t choose_partners(const inquiry *all, const subject *of, pairing chosen[MOST_PARTNERS]);
+
+/* races.c */
+void examine_races(desk *at);
+
+/* witness.c */
+
+/* Forces switches in step `paused` of a serial take, whose next step is another VM's call.
+ * `stand_in` is another call for that VM. Gives whether it found a witness. */
+bool search_for_witness(desk *at, const take *serial, const analysis *seen, size_t paused,
+                        cue stand_in, overlay how);
+
+/* Whether the step came out otherwise, or the trial ended before it had. */
+bool differs(const take *a, size_t in_a, const take *b, size_t in_b);
+
+/* Whether the score gives the same outcomes again, with nothing left to chance. */
+bool is_repeatable(desk *at, const take *first);
+
+/* contract.c */
+void examine_session(desk *at);
+void examine_reentry(desk *at);
+
+/* threads.c */
+void examine_on_threads(desk *at);
+bool is_instrumented(words needs, const char *prefix);
+
+/* The library to preload for a plugin that needs these; NULL if this program has its own. */
+const char *tsan_runtime(words needs);
+
+/* findings.c */
+
+/* Gives the subject's finding of that kind and object, which is made if it is new. A certain one
+ * replaces a doubt. NULL if there are too many. */
+check_finding *add_finding(desk *at, check_finding found);
+bool is_refuted(const subject *which);
+bool makes_claim(const inquiry *all, const char *name);
+bool is_subjects(const desk *at, const score *of, size_t index);
+
+/* The severity, given what the modules' files say; false if it is no conflict after all. */
+bool refine(desk *at, const take *in, conflict *found);
+
+/* Words a conflict, and gives NULL if it is not this subject's to answer for. */
+check_finding *add_conflict(desk *at, const take *in, conflict found, bool certain);
+
+/* Adds the races and doubts among these. */
+void add_conflicts(desk *at, const take *in, const analysis *seen);
+
+/* Only for a take that destroys no VM, since a destroyed value's address is used again. */
+void add_kept_handles(desk *at, const take *run);
+
+/* names.c */
+symbols *symbols_for(desk *at, place where);
+module_role role_at(const desk *at, place where);
+const char *file_name(const desk *at, place file);
+const event *block_holding(trace in, place address);
+const char *object_name(desk *at, trace in, const event *made);
+check_location location_of(desk *at, const event *made);
+
+/* A call as text, cut short if it is long. */
+const char *call_text(desk *at, const script_line *line);
+
+/* timeline.c */
+check_witness *draw_witness(desk *at, const take *wrong, size_t victim, const char *expected,
+                            check_kind kind);
+
+/* replay.c */
+
+typedef struct replay {
+    unsigned kind;
+    size_t victim;
+    uint64_t digest;
+    score *calls;
+    script lines;
+} replay;
+
+const char *replay_write(const replay *from, pool **memory);
+
+/* Whether or not it succeeds, the caller frees the lines. */
+bool replay_read(replay *to, const char *text, pool **memory, problem *why);
+
+/* Adds a finding if the take is as wrong as the witness was. */
+bool replay_judge(desk *at, const replay *wanted, const take *run);
+
+/* verdicts.c */
+void fill_report(inquiry *all, check_report *report);
+
+#endif

@@ -1,0 +1,220 @@
+/* Calls out of a plugin pass through here, by way of its import slots and of any pointers to the
+ * host's functions that it keeps. Return addresses are left alone, so exceptions and longjmp work;
+ * a call is known to be over when its return address is no longer on the stack. */
+#include "stress/check/recorder/parts.h"
+#include "stress/check/runner/turns.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { MOST_OUTCALLS = 32, FORBIDDEN_SLOTS = 8192, SCANNED_BYTES = 1 << 22 };
+
+typedef struct import {
+    uintptr_t slot;
+    uintptr_t target;
+    known_function is;
+    bool from_plugin;
+    bool to_host;
+} import;
+
+static import imports[MOST_IMPORTS];
+static size_t import_count;
+static uintptr_t forbidden[FORBIDDEN_SLOTS];
+
+static _Thread_local outcall outcalls[MOST_OUTCALLS];
+_Thread_local unsigned outcall_count;
+static _Thread_local const import *synchroniser;
+static _Thread_local uintptr_t last_seen;
+
+/* The linker's bounds for the runner's code, which includes the library's. */
+extern const char __executable_start[], etext[]; // NOLINT(bugprone-reserved-identifier)
+
+static void redirect(uintptr_t *slot, const char *name, bool from_plugin)
+{
+    known_function is = function_named(name);
+    if (!*slot || import_count == MOST_IMPORTS || (!from_plugin && is.role == ROLE_NONE))
+        return;
+    snprintf(recorded->imports[import_count], NAME_SIZE, "%s", name);
+    imports[import_count] =
+        (import){(uintptr_t)slot, is.role == ROLE_CLOCK ? clock_stand_in(name) : *slot, is,
+                 from_plugin, !*name};
+    *slot = thunk_for(import_count++);
+}
+
+static uintptr_t dynamic_entry(const module *of, ElfW(Sxword) tag)
+{
+    for (const ElfW(Dyn) *entry = of->dynamic; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == tag)
+            return entry->d_un.d_val;
+    return 0;
+}
+
+static void redirect_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) size)
+{
+    const ElfW(Rela) *relocations = pointer_to(dynamic_entry(of, table));
+    const ElfW(Sym) *symbols = pointer_to(dynamic_entry(of, DT_SYMTAB));
+    const char *names = pointer_to(dynamic_entry(of, DT_STRTAB));
+    for (size_t i = 0; i < dynamic_entry(of, size) / sizeof *relocations; i++) {
+        const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
+        uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
+        bool is_call = type == R_X86_64_JUMP_SLOT ||
+                       (type == R_X86_64_GLOB_DAT && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC);
+        const char *name = names + symbol->st_name;
+        if (is_call && (symbol->st_shndx == SHN_UNDEF || of->role != MODULE_PLUGIN))
+            redirect(pointer_to(of->base + relocations[i].r_offset), name,
+                     of->role == MODULE_PLUGIN && strcmp(name, "__tls_get_addr") != 0);
+    }
+}
+
+static void redirect_host_pointers(const module *of)
+{
+    uintptr_t start = round_up(of->data_start, sizeof start);
+    uintptr_t end = of->data_end < start + SCANNED_BYTES ? of->data_end : start + SCANNED_BYTES;
+    size_t first = import_count;
+    for (uintptr_t at = start; at + sizeof at <= end; at += sizeof at) {
+        uintptr_t *slot = pointer_to(at);
+        if (*slot > (uintptr_t)__executable_start && *slot < (uintptr_t)etext)
+            redirect(slot, "", true);
+    }
+    /* A pointer to the table of them is as dull as they are. */
+    for (uintptr_t at = start; first < import_count && at + sizeof at <= end; at += sizeof at)
+        if (*(uintptr_t *)pointer_to(at) == imports[first].slot && import_count < MOST_IMPORTS)
+            imports[import_count++].slot = at;
+}
+
+void imports_redirect(void)
+{
+    const module *each;
+    for (size_t i = 0; (each = module_at(i)); i++) {
+        bool is_libc = each == module_of((uintptr_t)getcontext);
+        if (each->role == MODULE_HOST || is_libc)
+            continue;
+        void *relro = pointer_to(each->relro_start);
+        mprotect(relro, each->relro_end - each->relro_start, PROT_READ | PROT_WRITE);
+        redirect_table(each, DT_JMPREL, DT_PLTRELSZ);
+        redirect_table(each, DT_RELA, DT_RELASZ);
+        mprotect(relro, each->relro_end - each->relro_start, PROT_READ);
+        if (each->role == MODULE_PLUGIN)
+            redirect_host_pointers(each);
+    }
+}
+
+bool reads_import_slot(uintptr_t address, uintptr_t pc)
+{
+    size_t i = 0;
+    while (i < import_count && imports[i].slot != address)
+        i++;
+    /* Other slots are read by the linker's stubs, which have no lines. */
+    if ((i == import_count || imports[i].to_host) && role_of(pc) == MODULE_PLUGIN)
+        last_seen = pc;
+    return i < import_count;
+}
+
+const outcall *outcall_at(uintptr_t stack)
+{
+    for (; outcall_count > this_step.outer_calls; outcall_count--) {
+        const outcall *call = &outcalls[outcall_count - 1];
+        if (stack <= call->stack && *(uintptr_t *)pointer_to(call->stack) == call->from)
+            return call;
+    }
+    return NULL;
+}
+
+static uintptr_t *forbidden_slot(uintptr_t address)
+{
+    return &forbidden[address / 16 % FORBIDDEN_SLOTS];
+}
+
+void recorder_forbid(const void *address)
+{
+    *forbidden_slot((uintptr_t)address) = (uintptr_t)address;
+}
+
+static void record_on(event_kind kind, uintptr_t object)
+{
+    record((event){.kind = (uint8_t)kind, .address = place_of(object), .size = 1}, 0,
+           (uintptr_t)&object);
+}
+
+static void before_synchronising(role what, uintptr_t first, uintptr_t second)
+{
+    if (what == ROLE_LOCKS || what == ROLE_LOCKS_SHARED)
+        record_at_point(EVENT_POINT, place_of(first), 0, (uintptr_t)&what);
+    else if (what == ROLE_UNLOCKS || what == ROLE_WAITS)
+        record_on(EVENT_UNLOCK, what == ROLE_WAITS ? second : first);
+    else if (what == ROLE_WAKES || what == ROLE_MEETS)
+        record_on(EVENT_RELEASE, first);
+}
+
+static void after_synchronising(role what, uintptr_t first, uintptr_t second, int error)
+{
+    if ((what == ROLE_LOCKS || what == ROLE_LOCKS_SHARED) && (!error || error == EOWNERDEAD))
+        record_on(what == ROLE_LOCKS ? EVENT_LOCK : EVENT_LOCK_SHARED, first);
+    if (what == ROLE_WAITS)
+        record_on(EVENT_LOCK, second);
+    if (what == ROLE_WAITS || what == ROLE_MEETS || what == ROLE_JOINS)
+        record_on(EVENT_ACQUIRE, first);
+    if (error == EBUSY)
+        turns_stall();
+    else
+        turns_progress();
+    pages_refresh();
+}
+
+static int synchronise(uintptr_t first, uintptr_t second, uintptr_t third, uintptr_t fourth)
+{
+    const import *called = synchroniser;
+    step_in();
+    before_synchronising(called->is.role, first, second);
+    muted = true;
+    step_out(true);
+    int error =
+        ((__typeof__(synchronise) *)pointer_to(called->target))(first, second, third, fourth);
+    step_in();
+    muted = false;
+    after_synchronising(called->is.role, first, second, error);
+    step_out(true);
+    return error;
+}
+
+static void note_effects(const import *called, const uintptr_t *arguments, uintptr_t stack)
+{
+    role what = called->is.role;
+    bool changes = what == ROLE_CHANGES || (what == ROLE_SETS && arguments[1]) ||
+                   (what == ROLE_FILLS && !arguments[0]);
+    if (changes || what == ROLE_USES || what == ROLE_SETS)
+        record_at_point(changes ? EVENT_UPDATE : EVENT_READ,
+                        place_in(REALM_STATE, (uint64_t)8 * called->is.state), 0, stack);
+    if (what == ROLE_FLAG)
+        record_on(EVENT_FLAG, arguments[0]);
+    if (called->to_host && arguments[0] && *forbidden_slot(arguments[0]) == arguments[0])
+        record((event){.kind = EVENT_FORBIDDEN, .value = arguments[0]}, 0, stack);
+}
+
+uintptr_t import_called(size_t index, const uintptr_t *arguments, uintptr_t stack)
+{
+    const import *called = &imports[index];
+    if (!step_in())
+        return called->target;
+    if (called->from_plugin) {
+        uintptr_t from = *(uintptr_t *)pointer_to(stack);
+        if (role_of(from) == MODULE_PLUGIN)
+            last_seen = from - 1;
+        outcall_at(stack + 1);
+        outcall *call =
+            &outcalls[outcall_count < MOST_OUTCALLS ? outcall_count++ : MOST_OUTCALLS - 1];
+        *call = (outcall){.stack = stack,
+                          .from = from,
+                          .site = last_seen,
+                          .import = (uint16_t)(called->to_host ? 0 : index + 1),
+                          .role = called->is.role,
+                          .to_host = called->to_host};
+        memcpy(call->arguments, arguments, sizeof call->arguments);
+    }
+    note_effects(called, arguments, stack);
+    synchroniser = called;
+    step_out(true);
+    return called->is.role >= ROLE_LOCKS ? (uintptr_t)synchronise : called->target;
+}

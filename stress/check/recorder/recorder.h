@@ -1,0 +1,40 @@
+/* Appends to a trial's trace what its threads do to the memory and the state that they share.
+ *
+ * Only a thread that has the turn may call these. Those after recorder_prepare do nothing in a
+ * trial that is not recorded. absent.c stands in where the recorder cannot be built. */
+#ifndef STRESS_CHECK_RECORDER_RECORDER_H
+#define STRESS_CHECK_RECORDER_RECORDER_H
+
+#include "stress/calls/words.h"
+#include "stress/check/trial.h"
+
+/* Why this machine cannot record; NULL if it can. */
+const char *recorder_probe(void);
+
+/* Before the plugins are loaded, so that what their constructors keep is watched too. */
+void recorder_prepare(trial *run);
+
+/* After they are loaded: starts watching them and all that they brought with them. */
+void recorder_attach(words paths);
+
+typedef struct recording {
+    bool active;
+    uint16_t step;
+    uint32_t point; /* at which `at_point` runs; 0 for none */
+    void (*at_point)(void);
+    /* The recorder's own: */
+    uint32_t points;
+    unsigned outer_calls;
+} recording;
+
+/* Records this thread's doings as part of a step. Steps nest: the end takes what the start gave. */
+recording recorder_begin(recording inner);
+void recorder_end(recording outer);
+
+/* Records an ordering that the host provides: EVENT_ACQUIRE or EVENT_RELEASE. */
+void recorder_order(event_kind kind, const void *object);
+
+/* From now on, it is an event for a plugin to pass this address to the host as a first argument. */
+void recorder_forbid(const void *address);
+
+#endif

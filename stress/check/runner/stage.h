@@ -1,0 +1,11 @@
+/* Performs a trial's score, in a process that has run no plugin code before. */
+#ifndef STRESS_CHECK_RUNNER_STAGE_H
+#define STRESS_CHECK_RUNNER_STAGE_H
+
+#include "stress/calls/words.h"
+#include "stress/check/trial.h"
+
+/* Ends the process. A `debugged` one has no time limits, and prints each outcome. */
+_Noreturn void stage_perform(trial *run, words paths, const char *policy, bool debugged);
+
+#endif

@@ -18,6 +18,17 @@ add_library(laneway_generator STATIC
 target_link_libraries(laneway_generator
     PUBLIC laneway_sandbox PRIVATE PkgConfig::LIBELF Zydis::Zydis ${CMAKE_DL_LIBS} m)
 
+# The command finds the lister by its place relative to itself, installed or not.
+add_executable(laneway_lister calls/lister.c)
+target_link_libraries(laneway_lister PRIVATE laneway_generator)
+target_compile_definitions(laneway_generator PRIVATE LISTER_FROM_PROGRAM="../lib/laneway/lister")
+file(RELATIVE_PATH lister_to_libraries
+     ${CMAKE_INSTALL_FULL_BINDIR}/../lib/laneway ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(laneway_lister PROPERTIES
+    OUTPUT_NAME lister RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/laneway
+    INSTALL_RPATH "$ORIGIN/${lister_to_libraries}")
+install(TARGETS laneway_lister DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/laneway)
+
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
 add_library(laneway_stress STATIC ${driver_sources})
 target_link_libraries(laneway_stress PUBLIC laneway_generator PRIVATE m)

@@ -222,7 +222,7 @@ static bool run_worker(catalogue *listed, const catalogue_plan *plan, problem *w
         .seconds = seconds_to_load + seconds_for_each * (double)plan->paths.count,
         .kept = &job.descriptor,
         .kept_count = 1,
-        .work = write_listing,
+        .work = plan->preload ? write_listing_with_preload : write_listing,
         .data = &job,
     };
     sandbox box;

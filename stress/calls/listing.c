@@ -5,10 +5,14 @@
 #include <rxpa/abi.h>
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <unistd.h>
 
 /* The initialiser's callback takes no context. */
@@ -160,4 +164,36 @@ int write_listing(void *data)
     for (current_plugin = job->first; current_plugin < job->plan->paths.count; current_plugin++)
         put_addresses(job->plan->paths.items[current_plugin]);
     return EXIT_SUCCESS;
+}
+
+int write_listing_with_preload(void *data)
+{
+    const listing_job *job = data;
+    words paths = job->plan->paths;
+    char self[PATH_MAX] = "";
+    char lister[PATH_MAX + sizeof LISTER_FROM_PROGRAM];
+    char descriptor[32];
+    char first[32];
+    snprintf(lister, sizeof lister, "%s/" LISTER_FROM_PROGRAM,
+             readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : ".");
+    snprintf(descriptor, sizeof descriptor, "%d", job->descriptor);
+    snprintf(first, sizeof first, "%zu", job->first);
+    const char *head[LISTER_PATHS] = {lister, descriptor, first,
+                                      job->plan->policy ? job->plan->policy : ""};
+
+    char **argv = calloc(LISTER_PATHS + paths.count + 1, sizeof *argv);
+    if (argv && setenv("LD_PRELOAD", job->plan->preload, 1) == 0) {
+        memcpy(argv, head, sizeof head);
+        memcpy(argv + LISTER_PATHS, paths.items, paths.count * sizeof *argv);
+        /* Older sanitizers crash on kernels that randomise 32 bits of an address. */
+        personality(ADDR_NO_RANDOMIZE);
+        execv(lister, argv);
+    }
+    problem why;
+    problem_set(&why, PROBLEM_SYSTEM, "cannot run %s: %s", lister, strerror(errno));
+    free(argv);
+    out = fdopen(job->descriptor, "w");
+    if (out)
+        put_problem(TAG_NO_ENTRY, &why);
+    return fflush(out);
 }

@@ -21,7 +21,10 @@ typedef struct listing_job {
     int descriptor;
 } listing_job;
 
-/* A sandbox's work, given a listing_job. */
+enum { LISTER_PATHS = 4 }; /* where they start among the lister's arguments */
+
+/* A sandbox's work, given a listing_job. The second has the lister do it. */
 int write_listing(void *data);
+int write_listing_with_preload(void *data);
 
 #endif

@@ -1,0 +1,16 @@
+/* lister DESCRIPTOR FIRST POLICY PLUGIN...
+ *
+ * The catalogue's worker as a program, for plugins whose sanitizer must be there from the start. */
+#include "stress/calls/listing.h"
+
+#include <stdlib.h>
+
+int main(int argc, char **argv)
+{
+    if (argc < LISTER_PATHS)
+        return EXIT_FAILURE;
+    catalogue_plan plan = {.paths = {argv + LISTER_PATHS, (size_t)(argc - LISTER_PATHS)},
+                           .policy = *argv[3] ? argv[3] : NULL};
+    listing_job job = {&plan, strtoul(argv[2], NULL, 10), (int)strtol(argv[1], NULL, 10)};
+    _Exit(write_listing(&job));
+}

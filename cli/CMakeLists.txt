@@ -1,9 +1,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET GLOBAL libxml-2.0)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.c)
 add_executable(laneway_command ${command_sources})
-target_link_libraries(laneway_command PRIVATE laneway laneway_stress PkgConfig::JANSSON m)
+target_link_libraries(laneway_command
+    PRIVATE laneway laneway_stress laneway_check PkgConfig::JANSSON PkgConfig::LIBXML2 m)
+add_dependencies(laneway_command laneway_lister)
 if(TARGET laneway_bench)
     target_link_libraries(laneway_command PRIVATE laneway_bench)
 endif()

@@ -12,6 +12,7 @@ typedef enum exit_status {
 exit_status command_inspect(int argc, char **argv);
 exit_status command_call(int argc, char **argv);
 exit_status command_stress(int argc, char **argv);
+exit_status command_check(int argc, char **argv);
 exit_status command_bench(int argc, char **argv);
 
 #endif

@@ -15,6 +15,7 @@ static const subcommand subcommands[] = {
     {"inspect", command_inspect, "list a plugin's procedures, their policies and why"},
     {"call", command_call, "make one call and print the result"},
     {"stress", command_stress, "make calls from many VMs at once and compare the results"},
+    {"check", command_check, "test a plugin's claims to be thread-safe"},
     {"bench", command_bench, "measure what each policy costs"},
     {0},
 };
@@ -30,7 +31,7 @@ static exit_status print_help(void)
     fputs("\n'laneway COMMAND --help' describes one; 'laneway --version' prints the version.\n\n"
           "Exit status:\n"
           "  0  all is well\n"
-          "  1  a result was wrong, or the call signalled\n"
+          "  1  a claim was refuted, a result was wrong, or the call signalled\n"
           "  2  bad usage, or a plugin did not load\n"
           "  3  nothing was wrong, but the test could not be completed\n",
           output());

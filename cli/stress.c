@@ -38,7 +38,8 @@ static bool run_written(stress_plan *plan, const written_calls *written, stress_
 static bool run_made_up(stress_plan *plan, catalogue *listed, improvisation *made,
                         stress_report *report, problem *why)
 {
-    catalogue_plan loading = {plan->paths, plan->policy,
+    catalogue_plan loading = {.paths = plan->paths,
+                              .policy = plan->policy,
                               .unconfined = plan->confinement == CONFINED_LOOSELY};
     if (!catalogue_read(listed, &loading, why))
         return false;

@@ -10,16 +10,21 @@ set_target_properties(command_dependency PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(command_dependent PROPERTIES SKIP_BUILD_RPATH ON)
 
-# The generator reads these two's code, so they are built as plugins ship: without sanitizers.
-laneway_add_plugin(command_riddles ID riddles SOURCES plugins/riddles.c)
-laneway_add_plugin(command_stripped_riddles ID stripped SOURCES plugins/riddles.c)
-target_compile_options(command_riddles PRIVATE -O0 -fno-sanitize=all)
-target_compile_options(command_stripped_riddles PRIVATE -O2 -fno-sanitize=all)
+# The generator and the checker read these ones' code, so they are built as plugins ship.
+function(add_shipped_plugin id source optimisation)
+    laneway_add_plugin(command_${id} ID ${id} SOURCES ${source})
+    target_compile_options(command_${id} PRIVATE ${optimisation} -g -fno-sanitize=all)
+    target_link_options(command_${id} PRIVATE -fno-sanitize=all)
+endfunction()
+add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money.c -O2)
+add_shipped_plugin(forger plugins/forger.c -O2)
+add_shipped_plugin(riddles plugins/riddles.c -O0)
+add_shipped_plugin(stripped_riddles plugins/riddles.c -O2)
 target_link_options(command_stripped_riddles PRIVATE -s)
 
 laneway_add_tests(command_tests
-    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c examples.c
-    LIBRARIES laneway PkgConfig::JANSSON
+    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c examples.c
+    LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
             SPECIMEN="$<TARGET_FILE:command_specimen>"
@@ -27,9 +32,11 @@ laneway_add_tests(command_tests
             RIDDLES="$<TARGET_FILE:command_riddles>"
             DEPENDENT="$<TARGET_FILE:command_dependent>"
             DEPENDENCY="$<TARGET_FILE:command_dependency>"
+            MONEY="$<TARGET_FILE:command_money>"
+            FORGER="$<TARGET_FILE:command_forger>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
     DEPENDS laneway_command command_echo command_specimen command_trespasser command_riddles
-            command_dependent example_money
+            command_dependent command_money command_forger
             example_host example_slug example_numbers example_tickets)
 if(LANEWAY_SANITIZE MATCHES thread)
     target_compile_definitions(command_tests PRIVATE UNDER_THREAD_SANITIZER)

@@ -11,7 +11,7 @@ TEST(the_version_is_the_librarys)
 
 TEST(every_command_is_listed_and_has_help)
 {
-    const char *commands[] = {"inspect", "call", "stress"};
+    const char *commands[] = {"inspect", "call", "stress", "check"};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         assert_contains(laneway(0, "--help").out, commands[i]);
         assert_contains(laneway(0, commands[i], "--help").out, "--policy LIST");

@@ -1,0 +1,55 @@
+/* The command that replays a witness. Whatever the paths and calls hold, pasting it runs only that.
+ */
+#include "cli/check_report.h"
+
+#include "cli/memory.h"
+#include "stress/calls/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* $'...' spells what is not printable. It is in POSIX since 2024, and in bash, zsh and ksh. */
+static void write_word(FILE *out, const char *word)
+{
+    fputc(' ', out);
+    if (text_span(word, strlen(word), TEXT_LINE) == strlen(word)) {
+        word_write(out, word);
+        return;
+    }
+    fputs("$'", out);
+    for (const unsigned char *at = (const unsigned char *)word; *at; at++)
+        fprintf(out, *at < ' ' || *at > '~' || strchr("'\\!", *at) ? "\\%03o" : "%c", *at);
+    fputc('\'', out);
+}
+
+static void write_option(FILE *out, const char *name, const char *value)
+{
+    if (value) {
+        write_word(out, name);
+        write_word(out, value);
+    }
+}
+
+char *replay_command(const check_plan *plan, const check_witness *witness)
+{
+    char *text;
+    size_t length;
+    FILE *out = allocated(open_memstream(&text, &length));
+    write_word(out, program_invocation_name);
+    write_word(out, "check");
+    write_option(out, "--policy", plan->policy);
+    write_option(out, "--replay", witness->replay);
+    if (plan->without_sandbox)
+        write_word(out, "--no-sandbox");
+    bool options_ended = false;
+    for (size_t i = 0; i < plan->paths.count; i++) {
+        if (*plan->paths.items[i] == '-' && !options_ended) {
+            write_word(out, "--");
+            options_ended = true;
+        }
+        write_word(out, plan->paths.items[i]);
+    }
+    text = allocated(text_finish(out, &text));
+    return memmove(text, text + 1, length);
+}

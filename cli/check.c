@@ -132,6 +132,8 @@ static exit_status run(const request *asked)
     bool ran = asked->replay ? check_replay(&asked->plan, asked->replay, &report, &why)
                              : check_run(&asked->plan, &report, &why);
     progress_end();
+    if (report.interrupted && report.status == EXIT_WELL)
+        report.status = EXIT_UNTESTED;
     exit_status status = ran ? publish(asked, &report) : fail_with(&why);
     check_release(&report);
     return status;

@@ -91,11 +91,13 @@ static void write_heading(const page *out, const check_procedure *procedure,
 static void write_finding(const page *out, const check_plan *plan, const check_finding *finding)
 {
     page_paragraph(out, finding->summary);
-    for (size_t i = 0; i < finding->location_count; i++) {
-        const check_location *each = &finding->locations[i];
-        page_line(out, TINT_NONE, "    %s: %s%s%s", each->text,
-                  each->function ? each->function : "", each->function ? " " : "", each->action);
-    }
+    const check_location *places = finding->locations;
+    bool twice = finding->location_count == 2 && strcmp(places[0].text, places[1].text) == 0 &&
+                 strcmp(places[0].action, places[1].action) == 0;
+    for (size_t i = 0; i < finding->location_count - twice; i++)
+        page_line(out, TINT_NONE, "    %s: %s%s%s%s", places[i].text,
+                  places[i].function ? places[i].function : "", places[i].function ? " " : "",
+                  places[i].action, twice ? " (both calls)" : "");
     if (finding->partner)
         page_line(out, TINT_NONE, "    with %s", finding->partner);
     if (finding->witness && !finding->accepted)

@@ -29,6 +29,8 @@ void progress_begin(void)
 {
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
+    sigaddset(&action.sa_mask, SIGINT);
+    sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
     on_terminal = is_capable_terminal(stderr);
 }
 

@@ -18,6 +18,7 @@ function(add_shipped_plugin id source optimisation)
 endfunction()
 add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money.c -O2)
 add_shipped_plugin(forger plugins/forger.c -O2)
+add_shipped_plugin(modest plugins/modest.c -O2)
 add_shipped_plugin(riddles plugins/riddles.c -O0)
 add_shipped_plugin(stripped_riddles plugins/riddles.c -O2)
 target_link_options(command_stripped_riddles PRIVATE -s)
@@ -34,9 +35,10 @@ laneway_add_tests(command_tests
             DEPENDENCY="$<TARGET_FILE:command_dependency>"
             MONEY="$<TARGET_FILE:command_money>"
             FORGER="$<TARGET_FILE:command_forger>"
+            MODEST="$<TARGET_FILE:command_modest>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
     DEPENDS laneway_command command_echo command_specimen command_trespasser command_riddles
-            command_dependent command_money command_forger
+            command_dependent command_money command_forger command_modest
             example_host example_slug example_numbers example_tickets)
 if(LANEWAY_SANITIZE MATCHES thread)
     target_compile_definitions(command_tests PRIVATE UNDER_THREAD_SANITIZER)

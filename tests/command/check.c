@@ -3,6 +3,7 @@
 
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -98,10 +99,15 @@ TEST(the_exit_status_follows_the_claims)
 
 TEST(a_plugin_that_claims_nothing_gets_a_declaration_to_paste)
 {
-    const char *report = check(0, ECHO_PLUGIN).out;
+    const char *report = check(0, MODEST).out;
+    assert_contains(report, "modest.next  none   unsafe");
     assert_contains(report, "paste this:\n\n    ");
     assert_contains(report, "RXPA_PLUGIN_PROCE");
     assert_contains(report, "Nothing is claimed");
+    check(0, MODEST, "--json");
+    assert_contains(text_at("plugins.0.proposal"), "\"modest.half\"");
+    assert_null(strstr(text_at("plugins.0.proposal"), "modest.next"));
+    check(1, MODEST, "--policy=modest=reentrant");
 }
 
 TEST(an_accepted_finding_is_shown_but_passes)
@@ -175,6 +181,19 @@ TEST(constructors_and_calls_run_in_the_sandbox)
     assert_int_equal(rmdir("mark"), -1);
     check(0, TRESPASSER, "--no-sandbox");
     assert_int_equal(rmdir("mark"), 0);
+}
+
+TEST(an_interrupted_check_never_passes)
+{
+    /* A blocked signal stays pending through exec, so it arrives as soon as the command lets it. */
+    const char *script = "kill -INT $$; exec \"$0\" check \"$1\" --json -j1";
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    sigprocmask(SIG_BLOCK, &interrupt, NULL);
+    run_to(TO_FILES, 3, "/bin/bash", "-c", script, COMMAND, MODEST);
+    assert_true(json_is_true(at("interrupted")));
+    assert_text_at("plugins.0.procedures.1.verdict", "inconclusive");
 }
 
 TEST(mistakes_in_options_and_calls_are_named)

@@ -1,5 +1,6 @@
 #include "stress/calls/words.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +55,14 @@ bool words_split(const char *line, words *list, problem *why)
         }
     }
     return true;
+}
+
+bool words_select(words globs, const char *name)
+{
+    for (size_t i = 0; i < globs.count; i++)
+        if (fnmatch(globs.items[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return globs.count == 0;
 }
 
 const char *word_end(const char *at)

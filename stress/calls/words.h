@@ -18,6 +18,9 @@ typedef struct words {
  * a backslash keeps the next character. On success, free(list->items) releases everything. */
 bool words_split(const char *line, words *list, problem *why);
 
+/* Whether the name matches one of the globs, in any letter case, or there are none. */
+bool words_select(words globs, const char *name);
+
 /* The first blank, or the end of the line, that is outside quotes. */
 const char *word_end(const char *at);
 

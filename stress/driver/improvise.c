@@ -6,7 +6,6 @@
 #include "stress/calls/text.h"
 #include "stress/driver/audition.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,14 +89,6 @@ static bool cast_procedure(stress_plan *plan, const listed_plugin *plugin, size_
     return ok;
 }
 
-static bool is_wanted(words only, const char *name)
-{
-    for (size_t i = 0; i < only.count; i++)
-        if (fnmatch(only.items[i], name, FNM_CASEFOLD) == 0)
-            return true;
-    return only.count == 0;
-}
-
 static bool cast(stress_plan *plan, const catalogue *listed, improvisation *made,
                  stress_report *report, problem *why)
 {
@@ -105,7 +96,7 @@ static bool cast(stress_plan *plan, const catalogue *listed, improvisation *made
     for (size_t i = 0; i < listed->count; i++) {
         const listed_plugin *plugin = &listed->plugins[i];
         for (size_t k = 0; k < plugin->info.proc_count && !report->interrupted; k++) {
-            if (!is_wanted(made->only, plugin->procs[k].info.name))
+            if (!words_select(made->only, plugin->procs[k].info.name))
                 continue;
             wanted++;
             if (!cast_procedure(plan, plugin, k, made, why))

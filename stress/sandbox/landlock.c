@@ -75,14 +75,6 @@ static bool grant_reading(int ruleset)
     return true;
 }
 
-/* Closes the ruleset. */
-static int enforce(int ruleset, bool complete)
-{
-    int error = complete && syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 ? 0 : errno;
-    close(ruleset);
-    return error;
-}
-
 int landlock_confine(const char *scratch)
 {
     int version = landlock_version();
@@ -91,17 +83,10 @@ int landlock_confine(const char *scratch)
     int ruleset = create_ruleset(all);
     if (ruleset < 0)
         return errno;
-    return enforce(ruleset, grant_reading(ruleset) &&
-                                grant(ruleset, AT_FDCWD, scratch, all & ~(uint64_t)NEVER));
-}
-
-int landlock_part_from_parent(void)
-{
-    if (landlock_version() < LANDLOCK_SIGNALS)
-        return 0;
-    /* Any layer forbids moves between folders unless it grants them. */
-    int ruleset = create_ruleset(ACCESS_REFER);
-    if (ruleset < 0)
-        return errno;
-    return enforce(ruleset, grant(ruleset, AT_FDCWD, "/", ACCESS_REFER));
+    bool confined = grant_reading(ruleset) &&
+                    grant(ruleset, AT_FDCWD, scratch, all & ~(uint64_t)NEVER) &&
+                    syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
+    int error = confined ? 0 : errno;
+    close(ruleset);
+    return error;
 }

@@ -60,7 +60,7 @@ void sandbox_tidy_up_and_die(int number);
 
 typedef struct sandbox_limits {
     size_t memory; /* address space, beyond what is mapped on entry; 0 for SANDBOX_MEMORY */
-    bool forks;    /* it will use sandbox_fork */
+    bool forks;    /* it will run plugin code only in children from sandbox_fork */
 } sandbox_limits;
 
 #define SANDBOX_MEMORY ((size_t)2 << 30)
@@ -88,8 +88,8 @@ char *sandbox_absolute(const char *path);
 /* Removes everything from the scratch folder. */
 void sandbox_clear_scratch(void);
 
-/* As fork. The child can neither fork nor signal its parent, and gets SIGKILL after `seconds`.
- * Before Linux 6.12 that timer is the only way to end it from outside. */
+/* As fork. The child can neither fork nor signal any other process, and gets SIGKILL after
+ * `seconds`. */
 pid_t sandbox_fork(double seconds);
 
 #endif

@@ -46,7 +46,7 @@ static const char harmless[] =
     "sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max "
     "sched_get_priority_min "
     /* Confining itself further; it has no right to raise a hard limit */
-    "setrlimit seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self";
+    "setrlimit seccomp";
 
 static const char signalling[] = "kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo";
 
@@ -111,12 +111,10 @@ static void allow_opening(filter *to, const char *name, unsigned flags)
     allow_masked(to, name, flags, O_ACCMODE, O_RDWR);
 }
 
-static void allow_by_landlock_version(filter *to)
+/* A filter can name only one process, so one that forks leaves that to each of its children. */
+static void allow_signalling(filter *to, bool forks)
 {
-    int version = landlock_version();
-    if (version >= LANDLOCK_TRUNCATION)
-        add(to, SCMP_ACT_ALLOW, "truncate", NULL);
-    if (version >= LANDLOCK_SIGNALS)
+    if (forks)
         add(to, SCMP_ACT_ALLOW, signalling, NULL);
     else
         allow_with(to, signalling, 0, (uint32_t)getpid());
@@ -159,15 +157,18 @@ int syscalls_confine(bool forks)
     allow_opening(&wall, "open", 1);
     allow_opening(&wall, "openat", 2);
     allow_controls(&wall);
-    allow_by_landlock_version(&wall);
+    if (landlock_version() >= LANDLOCK_TRUNCATION)
+        add(&wall, SCMP_ACT_ALLOW, "truncate", NULL);
+    allow_signalling(&wall, forks);
     allow_cloning(&wall, forks);
     return enforce(&wall);
 }
 
-int syscalls_forbid_forking(void)
+int syscalls_confine_child(void)
 {
     filter wall = begin(SCMP_ACT_ALLOW);
     add(&wall, SCMP_ACT_ERRNO(EPERM), "clone", &SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0));
+    add(&wall, SCMP_ACT_ERRNO(EPERM), signalling, &SCMP_A0(SCMP_CMP_NE, (scmp_datum_t)getpid()));
     return enforce(&wall);
 }
 

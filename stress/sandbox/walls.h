@@ -6,7 +6,7 @@
 
 #include "stress/calls/problem.h"
 
-/* The versions of Landlock from which it governs these. Before them, seccomp is stricter. */
+/* The versions of Landlock from which it governs these. Seccomp makes up for older ones. */
 enum { LANDLOCK_MOVES = 2, LANDLOCK_TRUNCATION = 3, LANDLOCK_SIGNALS = 6 };
 
 bool walls_available(problem *why);
@@ -17,10 +17,9 @@ int landlock_version(void);
 /* Leaves the scratch folder to write in, and all but devices to read. */
 int landlock_confine(const char *scratch);
 
-/* Puts the processes that shared this one's confinement out of reach of its signals. */
-int landlock_part_from_parent(void);
-
 int syscalls_confine(bool forks);
-int syscalls_forbid_forking(void);
+
+/* Takes from a child what only its parent needed: forking, and signalling other processes. */
+int syscalls_confine_child(void);
 
 #endif

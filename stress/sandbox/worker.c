@@ -139,7 +139,7 @@ pid_t sandbox_fork(double seconds)
     if (child != 0)
         return child;
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || !signal_after(SIGKILL, seconds) ||
-        (walled && (landlock_part_from_parent() != 0 || syscalls_forbid_forking() != 0)))
+        (walled && syscalls_confine_child() != 0))
         _Exit(EXIT_FAILURE);
     return 0;
 }

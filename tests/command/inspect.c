@@ -90,6 +90,7 @@ TEST(a_constructor_can_make_files_in_its_working_directory)
     setenv("TRESPASS", "need_file journal", 1);
     laneway(0, "inspect", TRESPASSER);
     laneway(0, "stress", TRESPASSER, "--seconds=0.05", "--fail-loads");
+    laneway(0, "check", TRESPASSER);
     assert_int_equal(unlink("journal"), -1);
 }
 
@@ -100,4 +101,6 @@ TEST(a_library_is_found_by_a_relative_search_path)
     setenv("LD_LIBRARY_PATH", ".", 1);
     laneway(0, "inspect", DEPENDENT);
     laneway(0, "stress", DEPENDENT, "--seconds=0.05", "--only=echo.int", "--churn");
+    laneway(0, "check", DEPENDENT, "--only=echo.int", "--json");
+    assert_text_at("plugins.0.procedures.0.verdict", "clean");
 }

@@ -26,7 +26,7 @@
 
 enum { WORKED, FAILED, BROKEN = 99 };
 
-typedef enum place { UNCONFINED, CONFINED, MAY_FORK, FORKED } place;
+typedef enum place { UNCONFINED, CONFINED, FORKED, MAY_FORK } place;
 
 typedef struct errand {
     place where;
@@ -53,12 +53,12 @@ static int run_errand(void *data)
     const errand *job = data;
     problem why;
     bool (*trespass)(const char *, const char *);
-    if (!sandbox_enter((sandbox_limits){.forks = job->where >= MAY_FORK}, &why) ||
+    if (!sandbox_enter((sandbox_limits){.forks = job->where >= FORKED}, &why) ||
         !(*(void **)&trespass = dlsym(dlopen(TRESPASSER, RTLD_NOW), "trespass")) ||
         !sandbox_move_to_scratch(&why))
         return BROKEN;
     int status = 0;
-    if (job->where == FORKED && sandbox_fork(2) != 0)
+    if (job->where == FORKED && sandbox_fork(strcmp(job->deed, "hang") == 0 ? 0.05 : 30) != 0)
         return wait(&status) > 0 && WIFEXITED(status) ? WEXITSTATUS(status)
                                                       : 128 + WTERMSIG(status);
     _Exit(trespass(job->deed, job->target) ? WORKED : FAILED);
@@ -248,8 +248,7 @@ TEST(another_process_is_out_of_reach)
     assert_refused("read", memory);
     kill(bystander, SIGKILL);
 
-    assert_false(works(CONFINED, "kill_parent", ""));
-    assert_int_equal(works(FORKED, "kill_parent", ""), landlock_version() < LANDLOCK_SIGNALS);
+    assert_walled_off("kill_parent", "");
 }
 
 TEST(shared_memory_and_queues_are_out_of_reach)
@@ -295,6 +294,7 @@ TEST(threads_and_the_scratch_folder_work)
     for (pretended_version = 0; pretended_version <= 1; pretended_version++) {
         for (place where = CONFINED; where <= FORKED; where++) {
             assert_true(works(where, "thread", ""));
+            assert_true(works(where, "raise", ""));
             assert_true(works(where, "keep_house", ""));
         }
     }

@@ -185,6 +185,7 @@ static bool hangs(void)
     X(map_shared, maps((size_t)number(target), MAP_SHARED))                                        \
     X(grow, pwrite(open("big", O_WRONLY | O_CREAT, 0600), "x", 1, number(target)) == 1)            \
     X(lift_cap, lifts_the_cap())                                                                   \
+    X(raise, raise(SIGCONT) == 0 && kill(getpid(), SIGCONT) == 0)                                  \
     X(thread, runs_a_thread())                                                                     \
     X(keep_house, keeps_house())                                                                   \
     X(litter, litters(target))                                                                     \

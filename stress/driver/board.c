@@ -3,14 +3,20 @@
 #include <sys/mman.h>
 #include <time.h>
 
+/* Keeps a plugin that overruns the mapping below from spoiling what the supervisor trusts. */
+enum { GUARD = 1 << 16 };
+
 board *board_create(const stress_plan *plan)
 {
     size_t head = (sizeof(board) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t size =
         head + plan->calls.count * sizeof(call_record) + plan->vms * sizeof(worker_record);
-    board *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
+    char *mapping =
+        mmap(NULL, GUARD + size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
         return NULL;
+    mprotect(mapping, GUARD, PROT_NONE);
+    board *shared = (board *)(mapping + GUARD);
     POST(shared->setting_up, NO_LINE);
     shared->size = size;
     shared->calls = (call_record *)((char *)shared + head);
@@ -21,7 +27,7 @@ board *board_create(const stress_plan *plan)
 void board_destroy(board *shared)
 {
     if (shared)
-        munmap(shared, shared->size);
+        munmap((char *)shared - GUARD, GUARD + shared->size);
 }
 
 void board_fail(board *shared, const problem *why)

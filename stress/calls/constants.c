@@ -141,7 +141,8 @@ static void note_address(walk *self, uint64_t address, unsigned depth)
         note_numbers(self, address, place);
 }
 
-/* A compiler turns a comparison with a short string into comparisons with its bytes. */
+/* A compiler turns a comparison with a short string into comparisons with its bytes. Those look
+ * just like alternatives for one byte, so this takes each both ways. */
 static void note_spelling(walk *self, const void *bytes, size_t size)
 {
     char piece[sizeof(__int128) + 1] = {0};
@@ -151,9 +152,8 @@ static void note_spelling(walk *self, const void *bytes, size_t size)
         return;
     }
     strncat(self->spelled, piece, sizeof self->spelled - strlen(self->spelled) - 1);
+    add(&self->found->words, piece);
     add(&self->found->words, self->spelled);
-    if (strlen(piece) > 1 || strlen(self->spelled) > sizeof(uint64_t))
-        add(&self->found->words, piece);
 }
 
 static void note_load(walk *self, uint64_t address, const ZydisDecodedOperand *operand)

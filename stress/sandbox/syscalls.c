@@ -168,7 +168,7 @@ int syscalls_confine_child(void)
 {
     filter wall = begin(SCMP_ACT_ALLOW);
     add(&wall, SCMP_ACT_ERRNO(EPERM), "clone", &SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0));
-    add(&wall, SCMP_ACT_ERRNO(EPERM), signalling, &SCMP_A0(SCMP_CMP_NE, (scmp_datum_t)getpid()));
+    add(&wall, SCMP_ACT_ERRNO(EPERM), signalling, &SCMP_A0(SCMP_CMP_NE, (scmp_datum_t)getpid(), 0));
     return enforce(&wall);
 }
 

@@ -76,6 +76,7 @@ RIDDLE(both, GETINT(ARG0) == 9973 && strcmp(GETSTRING(ARG1), "prime") == 0)
 RIDDLE(callback, CALLMETHOD(ARG0, "rxsig1|visit|.int|item=.int", 1, &ARG1, RETURN) == 0)
 RIDDLE(cases, dispatch(GETINT(ARG0)) == 'e')
 RIDDLE(letters, starts_oddly(GETSTRING(ARG0)))
+RIDDLE(option, *GETSTRING(ARG0) != 'L' && *GETSTRING(ARG0) != 'q' && *GETSTRING(ARG0) == 'M')
 RIDDLE(shapes, NUM_ARGS > 5)
 
 PROCEDURE(box_create)
@@ -121,6 +122,7 @@ ADDPROC(both, "riddle.both", "b", ".int", "code=.int,text=.string");
 ADDPROC(callback, "riddle.callback", "b", ".int", "visitor=.object,item=.int");
 ADDPROC(cases, "riddle.cases", "b", ".int", "code=.int");
 ADDPROC(letters, "riddle.letters", "b", ".int", "text=.string");
+ADDPROC(option, "riddle.option", "b", ".int", "text=.string");
 ADDPROC(shapes, "riddle.shapes", "b", ".int",
         "a=.binary,b=.boolean,c=.decimal[],d=.float[*,*],e=.binary[],f=.object[],...=.string");
 ADDPROC(box_peek, "riddle.box_peek", "b", ".int", "handle=.int");

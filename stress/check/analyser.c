@@ -220,12 +220,14 @@ static bool reads(const event *made)
     return made->kind != EVENT_WRITE && made->kind != EVENT_FREE;
 }
 
+/* One load may cover several atomics, as std::shared_ptr's of its two counts does. */
 static bool is_atomic(const word *within, const use *access)
 {
     const event *made = access->made;
+    if (made->kind == EVENT_READ)
+        return made->size <= WORD && access->bytes & within->atomic_bytes;
     return made->kind == EVENT_ATOMIC ||
-           ((access->bytes & ~within->atomic_bytes) == 0 && made->kind != EVENT_FREE &&
-            made->size <= WORD && (made->kind == EVENT_READ || made->marks & MARK_MOVE));
+           (made->marks & MARK_MOVE && !(access->bytes & ~within->atomic_bytes));
 }
 
 static void acquire_locks(thread *by, uint64_t which)
@@ -278,15 +280,17 @@ static void access_word(analyser *state, const event *made, word *within)
     use latest = {NULL, made, by->now.of[made->thread], locks_of(by),
                   bytes_within(made, within->address)};
     bool atomic = is_atomic(within, &latest);
-    if (atomic && reads(made))
+    /* The runtime's own locks are no promise to a plugin, and would hide its races. */
+    bool orders = !(made->marks & MARK_VAGUE) || made->thread >= VM_THREADS;
+    if (orders && atomic && reads(made))
         join(&by->now, &within->released);
     bool acquires = false;
     for (const use *earlier = within->uses; earlier; earlier = earlier->next)
         acquires |= compare(state, within, earlier, &latest);
-    if (acquires)
+    if (orders && acquires)
         join(&by->now, &within->released);
     remember(state, within, latest);
-    if (is_change(made) && (atomic || made->marks & MARK_MOVE))
+    if (orders && is_change(made) && (atomic || made->marks & MARK_MOVE))
         release(state, made->thread, within);
 }
 
@@ -296,6 +300,18 @@ static void access_all(analyser *state, const event *made)
     place end = made->address + (made->size < widest ? made->size : widest);
     for (place at = made->address - made->address % WORD; at < end; at += WORD)
         access_word(state, made, word_at(state, at));
+}
+
+static void go_blind(analyser *state, const event *lapse)
+{
+    for (size_t i = 0; i < MOST_THREADS; i++) {
+        thread *each = &state->threads[i];
+        if (lapse->address && i != lapse->thread)
+            continue;
+        each->blind = lapse;
+        each->blind_to_writes = lapse->value ? lapse : each->blind_to_writes;
+        each->held_count = lapse->address ? each->held_count : 0;
+    }
 }
 
 static void apply(analyser *state, const event *made)
@@ -311,10 +327,8 @@ static void apply(analyser *state, const event *made)
         join(&by->now, &word_at(state, made->address)->released);
     else if (made->kind == EVENT_RELEASE)
         release(state, made->thread, word_at(state, made->address));
-    if (made->kind == EVENT_BLIND)
-        by->blind = made;
-    if (made->kind == EVENT_BLIND && made->value)
-        by->blind_to_writes = made;
+    else if (made->kind == EVENT_BLIND)
+        go_blind(state, made);
 }
 
 analysis analyse(trace of, pool **memory)

@@ -66,10 +66,12 @@ static bool vet_given_calls(const inquiry *all, problem *why)
 {
     for (size_t i = 0; i < all->plan->calls.count; i++) {
         const char *name = all->plan->calls.lines[i].call.items[0];
+        const char *origin = all->plan->calls.lines[i].origin;
         if (!subject_named(all, name))
             return problem_set(
                 why, PROBLEM_PROCEDURE,
-                "there is no procedure %s; 'laneway inspect' lists a plugin's procedures", name);
+                "%s%sthere is no procedure %s; 'laneway inspect' lists a plugin's procedures",
+                origin ? origin : "", origin ? ": " : "", name);
     }
     return true;
 }
@@ -124,8 +126,10 @@ static bool open_office(office *work, unsigned jobs, problem *why)
     inquiry *all = &work->all;
     const check_plan *plan = all->plan;
     choose_engine(all, work->report);
-    catalogue_plan listing = {
-        .paths = plan->paths, .policy = plan->policy, .unconfined = plan->without_sandbox};
+    catalogue_plan listing = {.paths = plan->paths,
+                              .policy = plan->policy,
+                              .unconfined = plan->without_sandbox,
+                              .preload = all->runner.preload};
     if (!catalogue_read(&all->listed, &listing, why) || !list_subjects(work, why) ||
         !vet_given_calls(all, why))
         return false;

@@ -226,6 +226,7 @@ void examine_session(desk *at)
     }
     if (usual.run.ending != TRIAL_COMPLETE)
         return;
+    add_kept_handles(at, &usual.run);
     examine_isolation(at, &with, &usual);
     rendition moved = render(at, &with, MOVED);
     expect_same(

@@ -34,6 +34,7 @@ check_finding *add_finding(desk *at, check_finding found)
     size_t alike = 0;
     for (size_t i = 0; i < result->finding_count; i++) {
         check_finding *known = &result->findings[i];
+        found.accepted |= known->accepted && strcmp(known->object, found.object) == 0;
         alike += known->certain == found.certain && known->accepted == found.accepted;
         if (!is_same(known, &found))
             continue;

@@ -22,6 +22,7 @@ static const struct {
      "getservent getprotobyname getprotobynumber getprotoent getnetbyname getnetbyaddr "},
     {{ROLE_CHANGES, STATE_BUFFER},
      "ecvt fcvt qecvt qfcvt l64a ttyname ptsname ether_ntoa ether_aton getmntent crypt "},
+    {{ROLE_CHANGES, STATE_SIGN}, "lgamma lgammaf lgammal gamma "},
     {{ROLE_FILLS, STATE_BUFFER}, "tmpnam ctermid cuserid "},
     {{ROLE_CHANGES, STATE_ENVIRONMENT}, "setenv putenv unsetenv clearenv "},
     {{ROLE_USES, STATE_ENVIRONMENT},
@@ -47,7 +48,7 @@ static const struct {
     {{ROLE_WAITS, 0},
      "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait cnd_wait cnd_timedwait "},
     {{ROLE_WAKES, 0}, "pthread_cond_signal pthread_cond_broadcast cnd_signal cnd_broadcast "},
-    {{ROLE_MEETS, 0}, "pthread_barrier_wait "},
+    {{ROLE_MEETS, 0}, "pthread_barrier_wait flockfile ftrylockfile funlockfile "},
     {{ROLE_JOINS, 0}, "pthread_join pthread_timedjoin_np thrd_join "},
 };
 

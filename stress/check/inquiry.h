@@ -38,6 +38,8 @@ struct subject {
     script calls;
     size_t *lines; /* that returned; the accepted ones come first */
     size_t line_count;
+    size_t *novel_lines; /* those that used shared state from somewhere new */
+    size_t novel_count;
     lead leads[MOST_LEADS]; /* at least one, if any line returned */
     size_t lead_count;
     lead callback; /* calls that called back; else its scripts are NULL */
@@ -48,6 +50,7 @@ struct subject {
     size_t replayed;      /* events, in the search for witnesses */
     const char *obstacle; /* why it could not be tested, and what would help */
     bool entangled;       /* it races with a procedure that makes a claim */
+    bool outran_watch;    /* it wrote to its statics until the recorder tired */
     bool cut_short;       /* some call of it never returned */
 };
 

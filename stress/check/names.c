@@ -35,10 +35,12 @@ const char *file_name(const desk *at, place file)
 
 static const char *import_name(desk *at, const event *made)
 {
-    if (!made->import)
+    const char *name = made->import ? at->runner.shared->imports[made->import - 1] : NULL;
+    if (!name)
         return NULL;
-    return pool_format(&at->lasting, "%.*s", NAME_SIZE,
-                       at->runner.shared->imports[made->import - 1]);
+    if (strncmp(name, "_Z", 2) == 0)
+        return "a C++ library";
+    return pool_format(&at->lasting, "%.*s", NAME_SIZE, name);
 }
 
 const event *block_holding(trace in, place address)

@@ -1,7 +1,7 @@
 /* Two VMs take turns at a procedure's calls, and at its partners'. */
 #include "stress/check/inquiry.h"
 
-enum { FEWEST_CALLS = 12 };
+enum { MORE_CALLS = 10 };
 
 static analysis inspect(desk *at, const take *run)
 {
@@ -11,21 +11,18 @@ static analysis inspect(desk *at, const take *run)
     return seen;
 }
 
-/* Every call by both VMs, with the second VM coming and going while the first is at work. */
+/* Both VMs take every path, with the second VM coming and going while the first is at work. */
 static void play_duet(desk *at)
 {
     const subject *about = at->about;
-    size_t count = about->line_count < FEWEST_CALLS ? FEWEST_CALLS : about->line_count;
+
     cue first = about->leads[0].calls[0];
     score *duet = score_create(&at->passing);
     score_call(duet, 0, first);
     score_load(duet, 1);
-    for (size_t i = 0; i < about->lead_count; i++) {
-        score_call(duet, 1, about->leads[i].calls[0]);
-        score_call(duet, 0, about->leads[i].calls[0]);
-    }
-    for (size_t i = 0; about->synchronises && i < count; i++) {
-        cue next = {&about->calls, about->lines[i % about->line_count]};
+    for (size_t i = 0; i < about->novel_count + (about->synchronises ? MORE_CALLS : 0); i++) {
+        cue next = {&about->calls, i < about->novel_count ? about->novel_lines[i]
+                                                          : about->lines[i % about->line_count]};
         score_call(duet, 1, next);
         score_call(duet, 0, next);
     }
@@ -91,12 +88,35 @@ static void play_pair(desk *at, pairing with)
     at->about->result.partners++;
 }
 
+/* Sees what a long loop over a static has hidden. Where nothing was found to order the VMs before
+ * the loop, nothing is taken to have done so unseen, later. */
+static void play_keenly(desk *at)
+{
+    score *pair = score_create(&at->passing);
+    score_load(pair, 1);
+    for (unsigned vm = 0; vm < VMS; vm++) {
+        size_t index = score_call(pair, vm, at->about->leads[0].calls[vm]);
+        if (index != NO_STEP)
+            pair->steps[index].keen = true;
+    }
+    take run = perform(at, pair);
+    analysis seen = inspect(at, &run);
+    for (size_t i = 0; i < seen.count && is_refuted(at->about); i++) {
+        conflict each = seen.conflicts[i];
+        if (each.level == SEVERITY_SUSPECT && is_change(each.first) && is_change(each.second) &&
+            !((each.first->marks | each.second->marks) & MARK_VAGUE))
+            add_conflict(at, &run, each, true);
+    }
+}
+
 void examine_races(desk *at)
 {
     subject *about = at->about;
     play_duet(at);
     for (size_t i = 0; about->synchronises && i < about->lead_count && !has_witness(about); i++)
         play_lead(at, &about->leads[i]);
+    if (about->outran_watch && !has_witness(about))
+        play_keenly(at);
     pairing partners[MOST_PARTNERS];
     size_t count = choose_partners(at->all, about, partners);
     for (size_t i = 0; i < count; i++)

@@ -52,8 +52,8 @@ static size_t add_call(score *to, unsigned vm, const script_line *line)
     if (size)
         to->lines[to->line_count++] = line;
     to->text_size += size;
-    to->steps[to->count] =
-        (step){ACTION_CALL, (uint8_t)vm, (uint8_t)vm, NEXT_AFTER, (uint16_t)index, PATIENCE, 0};
+    to->steps[to->count] = (step){ACTION_CALL,     (uint8_t)vm, (uint8_t)vm, NEXT_AFTER,
+                                  (uint16_t)index, PATIENCE,    false,       0};
     return to->count++;
 }
 
@@ -143,8 +143,8 @@ bool score_decode(score *to, script *lines, const char *text, problem *why)
     do {
         uint64_t packed = strtoull(end ? end + 1 : text, &end, 16);
         to->steps[to->count++] =
-            (step){packed & 3,          packed >> 2 & 1, packed >> 3 & 1,         packed >> 4 & 15,
-                   packed >> 8 & 0xfff, LOAD_PATIENCE,   (uint32_t)(packed >> 20)};
+            (step){packed & 3,          packed >> 2 & 1, packed >> 3 & 1, packed >> 4 & 15,
+                   packed >> 8 & 0xfff, LOAD_PATIENCE,   false,           (uint32_t)(packed >> 20)};
     } while (*end == '.' && to->count < MOST_STEPS);
     for (text = end; *text == '-' && lines->count < MOST_STEPS;) {
         text++;

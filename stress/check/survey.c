@@ -111,6 +111,8 @@ static void note_footprints(desk *at, const take *run, sample *const *by_step)
         if (locks || each->kind == EVENT_UNLOCK)
             guard += digest_number(0, each->address) * (locks ? 1 : UINT64_MAX);
         sample *made = by_step[each->step];
+        at->about->outran_watch |=
+            each->kind == EVENT_BLIND && each->value && realm_of(each->address) >= REALM_MODULE;
         if (!made || (!locks && !is_access(each)))
             continue;
         uint64_t path = digest_number(each->kind, each->site) % PATHS;
@@ -151,7 +153,10 @@ static void note_mishap(desk *at, sampling *all, const take *run, sample *victim
     all->mishaps += kind == KIND_CRASH || victim->vast ? 1 : MOST_MISHAPS / 2;
     victim->tried = about->cut_short = true;
     if (run->snags & SNAG_PROBLEM) {
-        at->failed = victim->given || !score_line(run->of, run->last);
+        const script_line *line = score_line(run->of, run->last);
+        at->failed = victim->given || !line;
+        if (line && line->origin)
+            problem_within(&at->runner.why, "%s", line->origin);
     } else if (kind == KIND_HANG && victim->vast) {
         about->result.advice = "calls with vast numbers took too long, and were left out";
         for (size_t i = 0; i < all->count; i++)
@@ -254,6 +259,8 @@ static void keep_sample(desk *at, const sampling *all, const sample *kept, uint6
     about->result.refusals += kept->refused;
     bool novel = !about->lead_count ||
                  shared_paths(kept->paths, seen) < shared_paths(kept->paths, kept->paths);
+    if (novel)
+        POOL_APPEND(&at->lasting, about->novel_lines, about->novel_count, kept->line);
     if (novel && about->lead_count < MOST_LEADS)
         about->leads[about->lead_count++] = lead_from(about, all, kept);
     for (size_t i = 0; i < PATHS / 64; i++)

@@ -29,6 +29,7 @@ enum {
     X(USERS, LIBC_STATE, false, "one record of a user or group")                                   \
     X(HOSTS, LIBC_STATE, false, "one record of a host or service")                                 \
     X(BUFFER, LIBC_STATE, false, "one buffer for its result")                                      \
+    X(SIGN, LIBC_STATE, false, "the sign of its result in signgam")                                \
     X(ENVIRONMENT, PROCESS_STATE, false, "the environment")                                        \
     X(LOCALE, PROCESS_STATE, false, "the locale")                                                  \
     X(DIRECTORY, PROCESS_STATE, false, "the working directory")                                    \
@@ -52,7 +53,8 @@ typedef enum event_kind {
     EVENT_RELEASE,
     EVENT_FLAG,     /* the word is known to be for synchronisation */
     EVENT_BLOCK,    /* memory that has outlived its maker's turn, and is watched from now on */
-    EVENT_BLIND,    /* some reads will be missed in this step; with `value`, some writes too */
+    EVENT_BLIND,    /* some reads will be missed in this step; with `value`, some writes too.
+                       With no address, all that any thread does until the next step begins */
     EVENT_POINT,    /* nothing but a place to switch */
     EVENT_FORBIDDEN /* the host was given an address that it had taken back */
 } event_kind;

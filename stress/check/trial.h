@@ -41,6 +41,7 @@ typedef struct step {
     uint8_t next;
     uint16_t line;
     uint16_t patience; /* in milliseconds of processor time */
+    bool keen;         /* the recorder is slow to tire of writes */
     uint32_t point;    /* from 1, among this step's events that have MARK_POINT */
 } step;
 

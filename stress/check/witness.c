@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Switches are bounded for each call, for each procedure, and by the events that they replay. */
-enum { MOST_POINTS = 24, MOST_SCHEDULES = 160, SCHEDULES_IF_REFUTED = 32, EVENT_BUDGET = 24000 };
+enum { MOST_POINTS = 24, MOST_SCHEDULES = 160, SCHEDULES_IF_REFUTED = 32, EVENT_BUDGET = 16000 };
 
 typedef struct search {
     desk *at;
@@ -53,38 +53,63 @@ static bool names_given_file(const search *in, const event *use)
     return false;
 }
 
-/* The first two and the last time that each instruction comes to contended state, or leaves it. */
-static size_t choose_points(const search *in, const analysis *seen, uint32_t points[MOST_POINTS])
+typedef struct choice {
+    const event *events[MOST_POINTS];
+    uint32_t points[MOST_POINTS];
+    size_t count;
+} choice;
+
+/* Keeps the first two times and the last time that each instruction comes. */
+static void choose(choice *chosen, const event *made, uint32_t point)
+{
+    size_t times = 0;
+    size_t at = chosen->count;
+    for (size_t i = 0; i < chosen->count; i++)
+        if (chosen->events[i]->site == made->site && ++times == 3)
+            at = i;
+    if (at == MOST_POINTS)
+        return;
+    chosen->events[at] = made;
+    chosen->points[at] = point;
+    chosen->count += at == chosen->count;
+}
+
+static bool is_in_conflict(const analysis *seen, const event *made)
+{
+    for (size_t i = 0; i < seen->count; i++)
+        if (overlap(seen->conflicts[i].first, made))
+            return true;
+    return false;
+}
+
+/* Before each lock and each use of contended state, and after each change to it. What a lock guards
+ * needs only one switch, for a rival that will not wait. The first point is just the other order.
+ */
+static choice choose_points(const search *in, const analysis *seen)
 {
     trace all = in->serial->events;
-    const event *chosen[MOST_POINTS];
-    size_t count = 0;
-    uint32_t ordinal = 0;
-    bool after_contended = false;
-    for (size_t i = 0; i < all.count; i++) {
-        const event *each = &all.events[i];
-        if (each->step != in->paused || each->thread >= VM_THREADS || !(each->marks & MARK_POINT))
+    choice chosen = {0};
+    uint32_t point = 0;
+    int locks = 0;
+    bool is_due = false;
+    for (const event *each = all.events; each < all.events + all.count; each++) {
+        if (each->step != in->paused || each->thread >= VM_THREADS)
             continue;
-        if (realm_of(each->address) == REALM_FILE && seen->contended[i] &&
-            names_given_file(in, each))
-            return 0;
-        ordinal++;
-        bool is_runtimes = each->marks & MARK_VAGUE && role_at(in->at, each->pc) == MODULE_RUNTIME;
-        bool contended = (seen->contended[i] && !is_runtimes) || each->kind == EVENT_POINT;
-        bool wanted = contended || after_contended;
-        after_contended = seen->contended[i] && is_change(each) && !is_runtimes;
-        size_t times = 0;
-        size_t latest = count;
-        for (size_t j = 0; j < count; j++)
-            if (chosen[j]->site == each->site && ++times == 3)
-                latest = j;
-        if (wanted && latest < MOST_POINTS) {
-            chosen[latest] = each;
-            points[latest] = ordinal;
-            count += latest == count;
-        }
+        locks += (each->kind == EVENT_LOCK) - (each->kind == EVENT_UNLOCK && locks);
+        is_due |= each->kind == EVENT_LOCK;
+        if (!(each->marks & MARK_POINT))
+            continue;
+        bool contended = seen->contended[each - all.events] &&
+                         !(each->marks & MARK_VAGUE && role_at(in->at, each->pc) == MODULE_RUNTIME);
+        if (contended && realm_of(each->address) == REALM_FILE && names_given_file(in, each))
+            return (choice){0};
+        contended =
+            contended && (!locks || in->how == NEXT_INTERRUPTS || is_in_conflict(seen, each));
+        if (++point > 1 && (contended || is_due || each->kind == EVENT_POINT))
+            choose(&chosen, each, point);
+        is_due = contended && is_change(each);
     }
-    return count;
+    return chosen;
 }
 
 static size_t swapped_index(const search *in, size_t index)
@@ -127,19 +152,28 @@ static size_t find_victim(search *in, const take *run)
     return like_swapped ? NO_STEP : unlike_serial;
 }
 
-static bool is_between_the_two(const search *in, const conflict *found)
+/* The analyser gives a conflict where it first saw it, which may be in earlier steps. */
+static bool is_between_the_two(const search *in, trace all, const conflict *found)
 {
-    return found->first->step + found->second->step == 2 * in->paused + 1 &&
-           found->first->step >= in->paused && found->second->step >= in->paused;
+    unsigned users = 0;
+    for (const event *each = all.events; each < all.events + all.count; each++)
+        if (each->step - in->paused < 2 && is_access(each) && overlap(each, found->first))
+            users |= 1U << (each->step - in->paused);
+    return users == 3;
+}
+
+static bool is_runtimes_own(const desk *at, const conflict *found)
+{
+    return found->level == SEVERITY_SUSPECT && role_at(at, found->first->pc) == MODULE_RUNTIME &&
+           role_at(at, found->second->pc) == MODULE_RUNTIME;
 }
 
 static int merit(const desk *at, const conflict *found)
 {
     place address = found->first->address;
-    bool incidental =
-        realm_of(address) == REALM_DESCRIPTOR || (role_at(at, found->first->pc) == MODULE_RUNTIME &&
-                                                  role_at(at, found->second->pc) == MODULE_RUNTIME);
-    return 4 * (int)found->level + !incidental + (realm_of(address) != REALM_HEAP);
+    bool incidental = realm_of(address) == REALM_DESCRIPTOR || is_runtimes_own(at, found);
+    return 8 * (int)found->level + 4 * !incidental + 2 * (realm_of(address) == REALM_DESCRIPTOR) +
+           (realm_of(address) != REALM_HEAP);
 }
 
 /* The gravest conflict between the two calls; `first` is NULL if there is none. */
@@ -148,7 +182,7 @@ static conflict find_culprit(const search *in, const take *run, const analysis *
     conflict worst = {0};
     for (size_t i = 0; i < seen->count; i++) {
         conflict each = seen->conflicts[i];
-        if (is_between_the_two(in, &each) && refine(in->at, run, &each) &&
+        if (is_between_the_two(in, run->events, &each) && refine(in->at, run, &each) &&
             (!worst.first || merit(in->at, &each) > merit(in->at, &worst)))
             worst = each;
     }
@@ -239,7 +273,8 @@ static check_finding *accuse(search *in, const take *run, const analysis *seen, 
                             .summary =
                                 "each of two calls holds what the other waits for, such as"});
     conflict culprit = find_culprit(in, run, seen);
-    if (culprit.first && (culprit.level == SEVERITY_RACE || steady || is_stale))
+    if (culprit.first && !(about.first && is_runtimes_own(in->at, &culprit)) &&
+        (culprit.level == SEVERITY_RACE || steady || is_stale))
         return add_conflict(in->at, run, culprit, true);
     if (is_stale)
         return add_unraced(
@@ -284,15 +319,15 @@ bool search_for_witness(desk *at, const take *serial, const analysis *seen, size
                         cue stand_in, overlay how)
 {
     search in = {at, serial, .paused = paused, .stand_in = stand_in, .how = how};
-    uint32_t points[MOST_POINTS];
-    size_t count = choose_points(&in, seen, points);
-    for (size_t i = 0; i < count; i++) {
+    choice chosen = choose_points(&in, seen);
+    for (size_t i = 0; i < chosen.count; i++) {
         bool interrupts = how == NEXT_INTERRUPTS;
         size_t most = is_refuted(at->about) && !interrupts ? SCHEDULES_IF_REFUTED : MOST_SCHEDULES;
-        if (at->about->result.schedules >= most || (at->about->replayed > EVENT_BUDGET && i > 0))
+        if (at->about->result.schedules >= most ||
+            at->about->replayed > (i ? EVENT_BUDGET : 2 * EVENT_BUDGET))
             return false;
         at->about->replayed += serial->events.count;
-        if (try_point(&in, points[i]))
+        if (try_point(&in, chosen.points[i]))
             return true;
     }
     return false;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { VECTOR = 16, SPINS = 12, WHOLE = 8, SLIGHT = 1 };
+enum { VECTOR = 16, SPINS = 12 };
 
 /* The event whose value is to be read once its instruction has run. */
 static _Thread_local struct {

@@ -144,7 +144,10 @@ static bool describe_request(uintptr_t caller, block *request)
     if (by != MODULE_RUNTIME)
         return true;
     const char *import = call && call->import ? recorded->imports[call->import - 1] : "";
-    request->runtimes = !call || (call->role != ROLE_GIVES && strncmp(import, "_Z", 2) != 0);
+    bool for_streams =
+        strstr(import, "locale") || strstr(import, "_ZNSo") || strstr(import, "_ZNSi");
+    request->runtimes =
+        !call || (module_of(caller)->is_libc ? call->role != ROLE_GIVES : for_streams);
     return call && !call->to_host;
 }
 

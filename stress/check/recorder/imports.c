@@ -40,7 +40,8 @@ static void redirect(uintptr_t *slot, const char *name, bool from_plugin)
     imports[import_count] =
         (import){(uintptr_t)slot, is.role == ROLE_CLOCK ? clock_stand_in(name) : *slot, is,
                  from_plugin, !*name};
-    *slot = thunk_for(import_count++);
+    *slot = thunk_for(import_count, imports[import_count].target);
+    import_count++;
 }
 
 static uintptr_t dynamic_entry(const module *of, ElfW(Sxword) tag)
@@ -64,7 +65,7 @@ static void redirect_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) si
         const char *name = names + symbol->st_name;
         if (is_call && (symbol->st_shndx == SHN_UNDEF || of->role != MODULE_PLUGIN))
             redirect(pointer_to(of->base + relocations[i].r_offset), name,
-                     of->role == MODULE_PLUGIN && strcmp(name, "__tls_get_addr") != 0);
+                     of->role == MODULE_PLUGIN);
     }
 }
 
@@ -88,8 +89,7 @@ void imports_redirect(void)
 {
     const module *each;
     for (size_t i = 0; (each = module_at(i)); i++) {
-        bool is_libc = each == module_of((uintptr_t)getcontext);
-        if (each->role == MODULE_HOST || is_libc)
+        if (each->role == MODULE_HOST || each->is_libc)
             continue;
         void *relro = pointer_to(each->relro_start);
         mprotect(relro, each->relro_end - each->relro_start, PROT_READ | PROT_WRITE);
@@ -161,6 +161,7 @@ static void after_synchronising(role what, uintptr_t first, uintptr_t second, in
     else
         turns_progress();
     pages_refresh();
+    pages_spend(WHOLE / 2);
 }
 
 static int synchronise(uintptr_t first, uintptr_t second, uintptr_t third, uintptr_t fourth)
@@ -169,7 +170,10 @@ static int synchronise(uintptr_t first, uintptr_t second, uintptr_t third, uintp
     step_in();
     before_synchronising(called->is.role, first, second);
     muted = true;
-    step_out(true);
+    pages_close();
+    if (pages_hold(first))
+        pages_open(first, false);
+    outside = true;
     int error =
         ((__typeof__(synchronise) *)pointer_to(called->target))(first, second, third, fourth);
     step_in();

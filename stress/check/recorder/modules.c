@@ -47,6 +47,7 @@ static int note(struct dl_phdr_info *info, size_t size, void *otherwise)
         add_segment(&found, &info->dlpi_phdr[i]);
     if (found.relro_end > found.data_start)
         found.data_start = found.relro_end;
+    found.is_libc = strncmp(basename(info->dlpi_name), "libc.so", strlen("libc.so")) == 0;
     found.role = is_runtime(info->dlpi_name) ? MODULE_RUNTIME : *(module_role *)otherwise;
     if (!module_of(found.start) && module_count < MOST_MODULES) {
         paths[module_count] = info->dlpi_name;

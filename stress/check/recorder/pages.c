@@ -2,13 +2,14 @@
  * over and over, then of the whole step. Each lapse is an event, lest it be taken for a race. */
 #include "stress/check/recorder/parts.h"
 
+#include <limits.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
 enum { MOST_REGIONS = 256, MOST_OPEN = 32, TALLIES = 1024 };
 
 /* In eighths of an access. */
-enum { STATIC_STAMINA = 8 * 96, HEAP_STAMINA = 8 * 48, STEP_STAMINA = 8 * 3000 };
+enum { STATIC_STAMINA = 8 * 96, HEAP_STAMINA = 8 * 48, STEP_STAMINA = 8 * 3000, KEENNESS = 8 };
 
 typedef struct region {
     uintptr_t start, end;
@@ -27,6 +28,7 @@ static region regions[MOST_REGIONS];
 static size_t region_count;
 static tally tallies[TALLIES];
 static unsigned era = 1;
+static unsigned keenness = 1;
 static unsigned spent;     /* in this step */
 static bool lifted = true; /* everything is open */
 static bool slack = true;  /* something is more open than its region says */
@@ -87,7 +89,7 @@ void pages_lift(void)
 
 static void tighten(void)
 {
-    if (spent > STEP_STAMINA)
+    if (spent > STEP_STAMINA * keenness)
         return;
     lifted = slack = false;
     for (size_t i = 0; i < region_count; i++)
@@ -107,9 +109,11 @@ void pages_refresh(void)
         tighten();
 }
 
-void pages_begin_step(void)
+void pages_begin_step(bool keen)
 {
+    keenness = keen ? KEENNESS : 1;
     spent = 0;
+    thunks_rest(false);
     pages_refresh();
 }
 
@@ -162,15 +166,23 @@ void pages_tire(uintptr_t address, bool writing, unsigned weight)
     tally *count = tally_of(page, within);
     unsigned stamina = within->kind == REGION_STATIC ? STATIC_STAMINA : HEAP_STAMINA;
     *(writing ? &count->writes : &count->reads) += weight;
-    int protection = count->protection | (count->reads > stamina ? PROT_READ : 0) |
-                     (count->writes > stamina ? PROT_READ | PROT_WRITE : 0);
+    int protection =
+        count->protection | (count->reads > stamina ? PROT_READ : 0) |
+        (count->writes > (keenness > 1 && within->kind == REGION_STATIC ? UINT_MAX : stamina)
+             ? PROT_READ | PROT_WRITE
+             : 0);
     if (protection != count->protection && within->kind != REGION_RUNTIME)
         lapse(page, protection & PROT_WRITE);
     slack |= protection != within->protection;
     count->protection = protection;
-    spent += weight;
-    if (spent > STEP_STAMINA) {
-        lapse(0, true);
-        pages_lift();
-    }
+    pages_spend(weight);
+}
+
+void pages_spend(unsigned weight)
+{
+    if (spent > STEP_STAMINA * keenness || (spent += weight) <= STEP_STAMINA * keenness)
+        return;
+    lapse(0, true);
+    pages_lift();
+    thunks_rest(true);
 }

@@ -15,6 +15,9 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
+/* What tires the watch: an event, and a fault that makes none. */
+enum { WHOLE = 8, SLIGHT = 1 };
+
 enum { PAGE = 4096, ARGUMENT_REGISTERS = 6 };
 
 static inline void *pointer_to(uintptr_t address)
@@ -61,7 +64,7 @@ typedef struct module {
     uintptr_t data_start, data_end;   /* writable */
     uintptr_t relro_start, relro_end; /* whole pages that were made read-only after relocation */
     module_role role;
-    bool is_loader;
+    bool is_loader, is_libc;
 } module;
 
 /* Notes what is loaded now as the host's, but for the C runtime. */
@@ -91,8 +94,9 @@ void pages_close(void);
 
 /* Counts an access. A page that has had too many stays open to them until it is refreshed. */
 void pages_tire(uintptr_t address, bool writing, unsigned weight);
+void pages_spend(unsigned weight);
 void pages_refresh(void);
-void pages_begin_step(void);
+void pages_begin_step(bool keen);
 
 /* heap.c */
 
@@ -141,8 +145,10 @@ void clock_sleep(struct timespec length, bool is_deadline);
 bool processor_can_record(void);
 bool faults_catch(void);
 
-/* Code that calls import_called with this index. */
-uintptr_t thunk_for(size_t index);
+/* Code that calls import_called with this index; or, while they rest, goes straight to the target.
+ */
+uintptr_t thunk_for(size_t index, uintptr_t target);
+void thunks_rest(bool resting);
 
 /* Starts dispatching this thread's system calls while it is outside. */
 bool dispatch_begin(void);

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ const char *recorder_probe(void)
         return "the processor has no XSAVE";
     if (!dispatch_begin())
         return "the kernel has no syscall user dispatch, which came in Linux 5.11";
-    if (!thunk_for(0))
+    if (!thunk_for(0, 0))
         return "the system forbids memory that is both writable and executable";
     if (!heap_reserve())
         return "there is no room for the watched heap";
@@ -78,7 +79,7 @@ recording recorder_begin(recording inner)
     this_step.active = true;
     this_step.outer_calls = outcall_count;
     latest_step = inner.step;
-    pages_begin_step();
+    pages_begin_step(recorded->steps[inner.step].keen);
     step_out(true);
     return outer;
 }
@@ -139,6 +140,7 @@ void record_at_point(event_kind kind, place address, unsigned marks, uintptr_t s
                    .size = 1,
                    .marks = (uint8_t)(marks | MARK_POINT)},
            0, stack);
+    pages_spend(WHOLE);
 }
 
 void recorder_order(event_kind kind, const void *object)
@@ -167,6 +169,7 @@ typedef struct newcomer {
     void *(*routine)(void *);
     void *argument;
     int seat;
+    sem_t arrived; /* it is past the C library's start of a thread, which must not be watched */
 } newcomer;
 
 static void see_off(void *unused)
@@ -181,13 +184,14 @@ static void see_off(void *unused)
 
 static void *welcome(void *data)
 {
-    newcomer self = *(newcomer *)data;
+    newcomer *self = data;
     sigset_t needed;
     sigemptyset(&needed);
     sigaddset(&needed, SIGSEGV);
     sigaddset(&needed, SIGSYS);
     pthread_sigmask(SIG_UNBLOCK, &needed, NULL);
-    turns_sit(self.seat);
+    sem_post(&self->arrived);
+    turns_sit(self->seat);
     turns_progress();
     record((event){.kind = EVENT_ACQUIRE, .address = (uintptr_t)data}, 0, 0);
     this_step.active = dispatch_begin();
@@ -195,7 +199,7 @@ static void *welcome(void *data)
     void *result = NULL;
     pthread_cleanup_push(see_off, NULL);
     step_out(this_step.active);
-    result = self.routine(self.argument);
+    result = self->routine(self->argument);
     pthread_cleanup_pop(true);
     return result;
 }
@@ -213,7 +217,8 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     __typeof__(pthread_create) *create = dlsym(RTLD_NEXT, "pthread_create");
     int seat = was_outside ? turns_reserve(VM_THREADS) : NO_SEAT;
     if (seat != NO_SEAT) {
-        newcomers[seat] = (newcomer){routine, argument, seat};
+        newcomers[seat] = (newcomer){routine, argument, .seat = seat};
+        sem_init(&newcomers[seat].arrived, 0, 0);
         routine = welcome;
         argument = &newcomers[seat];
         record((event){.kind = EVENT_RELEASE, .address = (uintptr_t)argument}, 0, 0);
@@ -221,6 +226,8 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     int error = create(thread, attributes, routine, argument);
     if (error && seat != NO_SEAT)
         turns_cancel(seat);
+    while (!error && seat != NO_SEAT && sem_wait(&newcomers[seat].arrived) != 0)
+        continue;
     if (was_outside)
         pages_watch();
     step_out(was_outside);

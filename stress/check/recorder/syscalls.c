@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -285,7 +286,11 @@ long syscall_made(long number, uintptr_t *arguments, sigset_t *mask, uintptr_t s
     }
     long result = perform(number, arguments, mask);
     note_buffer(number, arguments, result, stack);
-    if (result == -EPERM || result == -EACCES)
+    /* The C library tries a local socket for its cache of names, and does without. */
+    const outcall *call = outcall_at(stack);
+    bool is_optional = number == SYS_socket && arguments[0] == AF_UNIX && call && call->import &&
+                       strncmp(recorded->imports[call->import - 1], "get", 3) == 0;
+    if ((result == -EPERM || result == -EACCES) && !is_optional)
         recorded->snags |= SNAG_DENIED;
     return result;
 }

@@ -15,7 +15,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { COPY_SIZE = 64, THUNK_SIZE = 32, WRITE_FAULT = 2, DIRECTION_FLAG = 0x400 };
+enum { COPY_SIZE = 64, THUNK_SIZE = 48, WRITE_FAULT = 2, DIRECTION_FLAG = 0x400 };
+enum { RESTING = MOST_THREADS * COPY_SIZE, THUNKS = PAGE };
 enum { OWN_RESTORER = 0x04000000, SIGNAL_SET_SIZE = 8 };
 
 /* What a stub saves, lowest address first. It returns to `word`. */
@@ -56,8 +57,8 @@ __asm__(".macro stub name, function, skipped\n"
         "undispatched_end:\n"
         ".popsection\n");
 
-/* A copy for each seat, then the thunks. It is mapped among the libraries, within reach of their
- * relative addresses. */
+/* A copy for each seat, a flag, then the thunks. It is mapped among the libraries, within reach of
+ * their relative addresses. */
 static uint8_t *code;
 static ZydisDecoder decoder;
 static _Thread_local uintptr_t after_copy;
@@ -77,17 +78,26 @@ static void write_jump(uint8_t *at, uint32_t word, void (*stub)(void))
     memcpy(at + 11, &stub, sizeof stub);
 }
 
-uintptr_t thunk_for(size_t index)
+uintptr_t thunk_for(size_t index, uintptr_t target)
 {
-    enum { COPIES = MOST_THREADS * COPY_SIZE };
     if (!code)
-        code = mmap(NULL, COPIES + MOST_IMPORTS * THUNK_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+        code = mmap(NULL, THUNKS + MOST_IMPORTS * THUNK_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (code == MAP_FAILED)
         return 0;
-    uint8_t *thunk = code + COPIES + index * THUNK_SIZE;
-    write_jump(thunk, (uint32_t)index, import_stub);
+    /* cmpb $0, RESTING(%rip); je 1f; jmp *0(%rip); .quad target; 1: */
+    uint8_t *thunk = code + THUNKS + index * THUNK_SIZE;
+    int32_t to_flag = (int32_t)(code + RESTING - (thunk + 7));
+    memcpy(thunk, (uint8_t[]){0x80, 0x3d, 0, 0, 0, 0, 0, 0x74, 14, 0xff, 0x25, 0, 0, 0, 0}, 15);
+    memcpy(thunk + 2, &to_flag, sizeof to_flag);
+    memcpy(thunk + 15, &target, sizeof target);
+    write_jump(thunk + 23, (uint32_t)index, import_stub);
     return (uintptr_t)thunk;
+}
+
+void thunks_rest(bool resting)
+{
+    code[RESTING] = resting;
 }
 
 __attribute__((used)) void import_reached(saved *state)

@@ -325,5 +325,6 @@ void stage_perform(trial *run, words paths, const char *policy, bool debugged)
     }
     recorder_attach(paths);
     recorder_order(EVENT_RELEASE, &stage.vms);
+    turns_yield(); /* the second thread must be up before any page is watched */
     take_turns(0);
 }

@@ -1,7 +1,6 @@
 /* Sets up an inquiry, and shares its work among the jobs. */
 #include "stress/check/inquiry.h"
 
-#include <fnmatch.h>
 #include <libelf.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,14 +19,6 @@ typedef struct office {
     bool stopped;
 } office;
 
-static bool is_wanted(const check_plan *plan, const char *name)
-{
-    for (size_t i = 0; i < plan->only.count; i++)
-        if (fnmatch(plan->only.items[i], name, FNM_CASEFOLD) == 0)
-            return true;
-    return plan->only.count == 0;
-}
-
 static bool list_subjects(office *work, problem *why)
 {
     inquiry *all = &work->all;
@@ -40,7 +31,7 @@ static bool list_subjects(office *work, problem *why)
             const lw_proc_info *info = &plugin->procs[i].info;
             subject next = {plugin, i, pool_format(memory, "%s", info->name),
                             .obstacle = INTERRUPTED};
-            next.selected = is_wanted(plan, info->name) &&
+            next.selected = words_select(plan->only, info->name) &&
                             wanted++ % (plan->shards ? plan->shards : 1) == plan->shard;
             next.result = (check_procedure){next.name, info->declared, info->policy,
                                             .claims = info->policy != LW_LEGACY ||

@@ -115,6 +115,8 @@ static void add_breach(desk *at, check_finding found, const take *wrong, size_t 
         return;
     conflict carrier = find_carrier(wrong, victim, found.kind != KIND_REENTRY);
     found.object = at->about->name;
+    if (wrong->ending == TRIAL_DEADLOCKED)
+        carrier = find_waits(wrong, victim);
     if (carrier.first) {
         found.object = object_name(at, wrong->events, carrier.first);
         found.locations[found.location_count++] = location_of(at, carrier.first);
@@ -233,6 +235,8 @@ void examine_session(desk *at)
         at, &moved, &usual,
         (check_finding){KIND_THREAD_AFFINITY, true,
                         .summary = "what it gives changes when its VM moves to another thread"});
+    if (first_difference(&moved, &usual) < moved.count)
+        return; /* nesting would move the other VM, and show only that again */
     rendition nested = render(at, &with, NESTED);
     expect_same(at, &nested, &usual,
                 (check_finding){KIND_COOKIE, true,

@@ -130,7 +130,7 @@ static bool stores_session(const take *in, const event *store)
 
 static void word_conflict(desk *at, const take *in, conflict found, check_finding *to)
 {
-#define HIDDEN_STATE_(name, kind, needs_witness, what) {KIND_##kind, what},
+#define HIDDEN_STATE_(name, kind, what) {KIND_##kind, what},
     static const struct {
         check_kind kind;
         const char *what;
@@ -200,23 +200,34 @@ void add_conflicts(desk *at, const take *in, const analysis *seen)
     }
 }
 
+static const event *latest_store(trace in, const event *use)
+{
+    for (const event *store = use; store-- > in.events;)
+        if (store->kind == EVENT_WRITE && store->value == use->value)
+            return store;
+    return NULL;
+}
+
 void add_kept_handles(desk *at, const take *run)
 {
     const event *events = run->events.events;
     for (const event *use = events; use < events + run->events.count; use++) {
         if (use->kind != EVENT_FORBIDDEN || !is_subjects(at, run->of, use->step))
             continue;
-        check_finding found = {KIND_KEPT_HANDLE, true, .object = "an argument",
+        const event *store = latest_store(run->events, use);
+        bool outlived = store && store->step != use->step && score_line(run->of, store->step) &&
+                        run->of->steps[store->step].vm == run->of->steps[use->step].vm;
+        if (use->marks & MARK_VAGUE && !outlived)
+            continue;
+        check_finding found = {KIND_KEPT_HANDLE, true,
+                               .object =
+                                   store ? object_name(at, run->events, store) : "an argument",
                                .locations = {location_of(at, use)}, .location_count = 1};
-        for (const event *store = use; store-- > events && found.location_count == 1;) {
-            if (store->kind == EVENT_WRITE && store->value == use->value) {
-                found.object = object_name(at, run->events, store);
-                found.locations[found.location_count++] = location_of(at, store);
-            }
-        }
-        found.summary =
-            pool_format(&at->lasting, "the handle in %s is used after the call that it was lent to",
-                        found.object);
+        if (store)
+            found.locations[found.location_count++] = location_of(at, store);
+        found.summary = pool_format(
+            &at->lasting, "what the host lent for one call is kept in %s, and used in another",
+            found.object);
         add_finding(at, found);
         return;
     }

@@ -114,6 +114,9 @@ bool search_for_witness(desk *at, const take *serial, const analysis *seen, size
 /* Whether the step came out otherwise, or the trial ended before it had. */
 bool differs(const take *a, size_t in_a, const take *b, size_t in_b);
 
+/* The last lock that the step asked for, and the last that the next did; or NULLs. */
+conflict find_waits(const take *run, size_t paused);
+
 /* Whether the score gives the same outcomes again, with nothing left to chance. */
 bool is_repeatable(desk *at, const take *first);
 

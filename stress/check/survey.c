@@ -132,6 +132,7 @@ static bool fails_unwatched(desk *at, const take *run)
     at->runner.records = false;
     score *up_to_failure = score_copy(at, run->of);
     up_to_failure->count = run->last + 1;
+    up_to_failure->steps[run->last].patience = PATIENCE / 4;
     bool fails = !records || perform(at, up_to_failure).ending != TRIAL_COMPLETE;
     at->runner.records = records;
     return fails;
@@ -161,7 +162,8 @@ static void note_mishap(desk *at, sampling *all, const take *run, sample *victim
         about->result.advice = "calls with vast numbers took too long, and were left out";
         for (size_t i = 0; i < all->count; i++)
             all->samples[i].tried |= all->samples[i].vast;
-    } else if (!is_subjects(at, run->of, run->last) || has_finding(&about->result, kind)) {
+    } else if (!about->selected || !is_subjects(at, run->of, run->last) ||
+               has_finding(&about->result, kind)) {
         return;
     } else if (fails_unwatched(at, run)) {
         add_finding(
@@ -188,6 +190,7 @@ static void note_outcome(desk *at, sampling *all, sample *made, const outcome *r
 /* Tries what has not been tried, and gives whether something cut that short. */
 static bool try_samples(desk *at, sampling *all)
 {
+    uint16_t patience = at->about->selected ? PATIENCE : PATIENCE / 4;
     score *calls = score_create(&at->passing);
     sample **by_step = pool_array(&at->passing, MOST_STEPS, sizeof *by_step);
     for (size_t i = 0; i < all->count || (i < FEWEST_CALLS && all->count); i++) {
@@ -196,7 +199,7 @@ static bool try_samples(desk *at, sampling *all)
             next->tried ? NO_STEP : score_call(calls, 0, (cue){&at->about->calls, next->line});
         if (index != NO_STEP) {
             by_step[index] = next;
-            calls->steps[index].patience = next->vast ? SHORT_PATIENCE : PATIENCE;
+            calls->steps[index].patience = next->vast ? SHORT_PATIENCE : patience;
         }
     }
     if (calls->count == 1)

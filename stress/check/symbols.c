@@ -2,11 +2,13 @@
 
 #include "stress/check/sources.h"
 
+#include <ctype.h>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -207,12 +209,29 @@ static const variable *variable_at(symbols *in, uint64_t address)
     return NULL;
 }
 
+/* The last identifier of a C++ variable's mangled name, less any ABI tag. */
+static const char *unmangle(symbols *in, const char *name)
+{
+    const char *last = name;
+    for (const char *at = name; *at && *at != '.';) {
+        char *start;
+        size_t length = isdigit((unsigned char)*at) ? strtoul(at, &start, 10) : 0;
+        bool is_identifier = length && strnlen(start, length) == length;
+        if (is_identifier && at[-1] != 'B')
+            last = pool_format(in->memory, "%.*s", (int)length, start);
+        at = is_identifier ? start + length : at + 1;
+    }
+    return last;
+}
+
 const char *symbols_name(symbols *in, uint64_t address)
 {
     const variable *declared = variable_at(in, address);
     const char *name = declared ? declared->name : symbol_at(in, address);
     if (!name)
         return pool_format(in->memory, "%s+%#" PRIx64, in->name, address);
+    if (strncmp(name, "_Z", 2) == 0)
+        return pool_format(in->memory, "%s", unmangle(in, name));
     /* gcc numbers a function's statics. */
     const char *dot = strrchr(name, '.');
     bool numbered = dot && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")];

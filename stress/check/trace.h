@@ -18,25 +18,28 @@ enum {
     REALM_MODULE      /* plus the module's index; the offset is an address as its file has them */
 };
 
-/* Each is: the kind of finding, whether a conflict counts only with a witness, and what it is. */
+/* Each is: a name, the kind of finding, and what it is. */
 #define HIDDEN_STATES(X)                                                                           \
-    X(TOKENS, LIBC_STATE, false, "its place in the string")                                        \
-    X(CALENDAR, LIBC_STATE, false, "one struct tm for the process")                                \
-    X(RANDOM, LIBC_STATE, false, "one sequence of random numbers")                                 \
-    X(RANDOM48, LIBC_STATE, false, "one sequence of random numbers")                               \
-    X(TABLE, LIBC_STATE, false, "one hash table for the process")                                  \
-    X(OPTIONS, LIBC_STATE, false, "its place in the options")                                      \
-    X(USERS, LIBC_STATE, false, "one record of a user or group")                                   \
-    X(HOSTS, LIBC_STATE, false, "one record of a host or service")                                 \
-    X(BUFFER, LIBC_STATE, false, "one buffer for its result")                                      \
-    X(SIGN, LIBC_STATE, false, "the sign of its result in signgam")                                \
-    X(ENVIRONMENT, PROCESS_STATE, false, "the environment")                                        \
-    X(LOCALE, PROCESS_STATE, false, "the locale")                                                  \
-    X(DIRECTORY, PROCESS_STATE, false, "the working directory")                                    \
-    X(MASK, PROCESS_STATE, false, "the file mode mask")                                            \
-    X(HANDLERS, PROCESS_STATE, true, "the signal handlers")
+    X(TOKENS, LIBC_STATE, "its place in the string")                                               \
+    X(CALENDAR, LIBC_STATE, "one struct tm for the process")                                       \
+    X(RANDOM, LIBC_STATE, "one sequence of random numbers")                                        \
+    X(RANDOM48, LIBC_STATE, "one sequence of random numbers")                                      \
+    X(TABLE, LIBC_STATE, "one hash table for the process")                                         \
+    X(OPTIONS, LIBC_STATE, "its place in the options")                                             \
+    X(USERS, LIBC_STATE, "one record of a user or group")                                          \
+    X(HOSTS, LIBC_STATE, "one record of a host or service")                                        \
+    X(BUFFER, LIBC_STATE, "one buffer for its result")                                             \
+    X(SIGN, LIBC_STATE, "the sign of its result in signgam")                                       \
+    X(ENVIRONMENT, PROCESS_STATE, "the environment")                                               \
+    X(LOCALE, PROCESS_STATE, "the locale")                                                         \
+    X(DIRECTORY, PROCESS_STATE, "the working directory")                                           \
+    X(MASK, PROCESS_STATE, "the file mode mask")                                                   \
+    X(HANDLERS, PROCESS_STATE, "a signal's handler")                                               \
+    X(STREAMS, PROCESS_STATE, "a standard stream")                                                 \
+    X(TIMER, PROCESS_STATE, "the interval timer")                                                  \
+    X(LIMITS, PROCESS_STATE, "a resource limit")
 
-#define HIDDEN_STATE_(name, kind, needs_witness, what) STATE_##name,
+#define HIDDEN_STATE_(name, kind, what) STATE_##name,
 typedef enum hidden_state { HIDDEN_STATES(HIDDEN_STATE_) STATE_COUNT } hidden_state;
 #undef HIDDEN_STATE_
 
@@ -56,7 +59,7 @@ typedef enum event_kind {
     EVENT_BLIND,    /* some reads will be missed in this step; with `value`, some writes too.
                        With no address, all that any thread does until the next step begins */
     EVENT_POINT,    /* nothing but a place to switch */
-    EVENT_FORBIDDEN /* the host was given an address that it had taken back */
+    EVENT_FORBIDDEN /* use of an address that the host has taken back; if vague, of one it lent */
 } event_kind;
 
 enum {

@@ -238,14 +238,13 @@ static check_finding *add_unraced(const search *in, const take *run, conflict ab
     return add_finding(at, found);
 }
 
-/* The last lock that each of the two asked for. */
-static conflict find_waits(const search *in, const take *run)
+conflict find_waits(const take *run, size_t paused)
 {
     const event *waits[2] = {NULL};
     for (const event *each = run->events.events; each < run->events.events + run->events.count;
          each++)
-        if (each->kind == EVENT_POINT && each->step - in->paused < 2)
-            waits[each->step - in->paused] = each;
+        if (each->kind == EVENT_POINT && each->step - paused < 2)
+            waits[each->step - paused] = each;
     return waits[0] && waits[1] ? (conflict){waits[1], waits[0], SEVERITY_SUSPECT} : (conflict){0};
 }
 
@@ -256,7 +255,7 @@ static check_finding *accuse(search *in, const take *run, const analysis *seen, 
     bool waits = run->ending == TRIAL_DEADLOCKED;
     conflict stale;
     bool is_stale = find_stale_decision(run->events, (unsigned)in->paused, &stale);
-    conflict about = waits ? find_waits(in, run) : find_interference(in, run);
+    conflict about = waits ? find_waits(run, in->paused) : find_interference(in, run);
     if (in->how == NEXT_INTERRUPTS && !steady && !is_stale)
         return NULL;
     if (in->how == NEXT_INTERRUPTS)

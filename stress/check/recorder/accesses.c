@@ -63,7 +63,7 @@ void access_begin(const access_made *accesses, size_t count, uintptr_t pc, uintp
         access_made made = accesses[i];
         if (!pages_hold(made.address))
             continue;
-        bool is_slot = made.kind == EVENT_READ && reads_import_slot(made.address, pc);
+        bool is_slot = use_import_slot(made.address, made.kind != EVENT_READ, pc);
         if (!is_slot && first) {
             notice_spinning(&made);
             offer_switch();
@@ -86,6 +86,8 @@ void access_end(void)
     if (!done)
         return;
     memcpy(&done->value, pointer_to(pending.address), done->size);
+    if (done->kind == EVENT_READ && !(done->marks & MARK_VAGUE) && heap_is_hosts(done->value))
+        this_step.recalled = done->value;
     if (is_change(done) && realm_of(done->address) >= REALM_MODULE && heap_is_fresh(done->value))
         heap_seal();
 }

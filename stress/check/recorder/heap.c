@@ -137,7 +137,9 @@ static void unlock(void)
 static bool describe_request(uintptr_t caller, block *request)
 {
     module_role by = recorded ? role_of(caller) : MODULE_HOST;
-    if (by == MODULE_HOST)
+    /* A hook that ends by allocating returns straight to the host, which called it by pointer. */
+    if (by == MODULE_HOST &&
+        (!recorded || module_of(caller)->is_loader || follows_named_call(caller)))
         return false;
     const outcall *call = by == MODULE_PLUGIN ? NULL : outcall_at((uintptr_t)&by);
     request->site = place_of(call ? call->site : caller - 1);
@@ -243,6 +245,12 @@ void heap_seal(void)
 bool heap_is_fresh(uintptr_t address)
 {
     return address >= plugins.start + plugins.sealed && address < plugins.start + plugins.used;
+}
+
+bool heap_is_hosts(uintptr_t address)
+{
+    const block *within = arena_of(address) == &hosts ? block_of(address) : NULL;
+    return within && !within->site;
 }
 
 bool heap_is_runtimes(uintptr_t address)

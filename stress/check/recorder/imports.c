@@ -17,6 +17,7 @@ typedef struct import {
     known_function is;
     bool from_plugin;
     bool to_host;
+    uintptr_t holds;
 } import;
 
 static import imports[MOST_IMPORTS];
@@ -37,10 +38,13 @@ static void redirect(uintptr_t *slot, const char *name, bool from_plugin)
     if (!*slot || import_count == MOST_IMPORTS || (!from_plugin && is.role == ROLE_NONE))
         return;
     snprintf(recorded->imports[import_count], NAME_SIZE, "%s", name);
-    imports[import_count] =
-        (import){(uintptr_t)slot, is.role == ROLE_CLOCK ? clock_stand_in(name) : *slot, is,
-                 from_plugin, !*name};
-    *slot = thunk_for(import_count, imports[import_count].target);
+    imports[import_count] = (import){(uintptr_t)slot,
+                                     is.role == ROLE_CLOCK ? clock_stand_in(name) : *slot,
+                                     is,
+                                     from_plugin,
+                                     !*name,
+                                     0};
+    *slot = imports[import_count].holds = thunk_for(import_count, imports[import_count].target);
     import_count++;
 }
 
@@ -82,7 +86,7 @@ static void redirect_host_pointers(const module *of)
     /* A pointer to the table of them is as dull as they are. */
     for (uintptr_t at = start; first < import_count && at + sizeof at <= end; at += sizeof at)
         if (*(uintptr_t *)pointer_to(at) == imports[first].slot && import_count < MOST_IMPORTS)
-            imports[import_count++].slot = at;
+            imports[import_count++] = (import){.slot = at, .holds = imports[first].slot};
 }
 
 void imports_redirect(void)
@@ -101,15 +105,18 @@ void imports_redirect(void)
     }
 }
 
-bool reads_import_slot(uintptr_t address, uintptr_t pc)
+uintptr_t use_import_slot(uintptr_t address, bool writing, uintptr_t pc)
 {
-    size_t i = 0;
-    while (i < import_count && imports[i].slot != address)
-        i++;
+    import *found = imports;
+    while (found < imports + import_count && found->slot != address)
+        found++;
+    bool is_slot = found < imports + import_count;
     /* Other slots are read by the linker's stubs, which have no lines. */
-    if ((i == import_count || imports[i].to_host) && role_of(pc) == MODULE_PLUGIN)
+    if ((!is_slot || found->to_host) && role_of(pc) == MODULE_PLUGIN)
         last_seen = pc;
-    return i < import_count;
+    if (is_slot && writing)
+        found->slot = 0;
+    return is_slot && !writing ? found->holds : 0;
 }
 
 const outcall *outcall_at(uintptr_t stack)
@@ -195,6 +202,10 @@ static void note_effects(const import *called, const uintptr_t *arguments, uintp
         record_on(EVENT_FLAG, arguments[0]);
     if (called->to_host && arguments[0] && *forbidden_slot(arguments[0]) == arguments[0])
         record((event){.kind = EVENT_FORBIDDEN, .value = arguments[0]}, 0, stack);
+    else if (this_step.recalled &&
+             (arguments[0] == this_step.recalled || arguments[1] == this_step.recalled))
+        record((event){.kind = EVENT_FORBIDDEN, .value = this_step.recalled, .marks = MARK_VAGUE},
+               0, stack);
 }
 
 uintptr_t import_called(size_t index, const uintptr_t *arguments, uintptr_t stack)

@@ -173,6 +173,8 @@ void pages_tire(uintptr_t address, bool writing, unsigned weight)
              : 0);
     if (protection != count->protection && within->kind != REGION_RUNTIME)
         lapse(page, protection & PROT_WRITE);
+    if (protection != count->protection && !lifted)
+        pages_open(page, false); /* so that it closes no further than that */
     slack |= protection != within->protection;
     count->protection = protection;
     pages_spend(weight);

@@ -106,6 +106,9 @@ bool heap_reserve(void);
 void heap_seal(void);
 bool heap_is_fresh(uintptr_t address);
 
+/* Whether the host allocated it, and so at most lent it to a plugin. */
+bool heap_is_hosts(uintptr_t address);
+
 /* Whether the C runtime allocated it for its own use. */
 bool heap_is_runtimes(uintptr_t address);
 
@@ -126,8 +129,9 @@ extern _Thread_local unsigned outcall_count;
 
 void imports_redirect(void);
 
-/* Notes that code at `pc` reads this address, and gives whether it is only an import slot. */
-bool reads_import_slot(uintptr_t address, uintptr_t pc);
+/* Notes that code at `pc` uses this address. If it only reads an import slot, gives what is there;
+ * else 0. */
+uintptr_t use_import_slot(uintptr_t address, bool writing, uintptr_t pc);
 
 /* The innermost, for code with this stack pointer; NULL if the step has none. */
 const outcall *outcall_at(uintptr_t stack);
@@ -149,6 +153,9 @@ bool faults_catch(void);
  */
 uintptr_t thunk_for(size_t index, uintptr_t target);
 void thunks_rest(bool resting);
+
+/* Whether the instruction before this address calls a function that it names. */
+bool follows_named_call(uintptr_t address);
 
 /* Starts dispatching this thread's system calls while it is outside. */
 bool dispatch_begin(void);

@@ -25,6 +25,8 @@ typedef struct recording {
     /* The recorder's own: */
     uint32_t points;
     unsigned outer_calls;
+    uintptr_t recalled; /* the latest pointer to the host's memory that came from watched memory */
+    uint64_t settings;  /* a bit for each signal's handler that it has set, and bit 0 for limits */
 } recording;
 
 /* Records this thread's doings as part of a step. Steps nest: the end takes what the start gave. */

@@ -1,6 +1,6 @@
-/* A watched thread's system calls. The kernel would fail one whose buffer is protected, so each
- * runs with the watch lifted, and what it does to memory and to the process is recorded here. One
- * that would wait for another thread gives that thread the turn instead. */
+/* A watched thread's system calls. The kernel would fail one whose buffer is protected, so that
+ * one runs with the watch lifted, and what it does to memory and to the process is recorded here.
+ * One that would wait for another thread gives that thread the turn instead. */
 #include "stress/calls/slots.h"
 #include "stress/check/recorder/parts.h"
 #include "stress/check/runner/turns.h"
@@ -71,12 +71,26 @@ static unsigned wakes;
 
 static void touch_state(hidden_state which, event_kind kind, uintptr_t stack)
 {
-    record_at_point(kind, place_in(REALM_STATE, (uint64_t)8 * which),
-                    which == STATE_HANDLERS ? MARK_VAGUE : 0, stack);
+    record_at_point(kind, place_in(REALM_STATE, (uint64_t)8 * which), 0, stack);
 }
 
-static void touch_file(const char *path, bool alters, uintptr_t stack)
+/* To set it, as to ignore SIGPIPE, can do no harm. To set it and put it back is the fault. */
+static void touch_setting(hidden_state which, uint64_t bit, uintptr_t stack)
 {
+    record_at_point(EVENT_UPDATE, place_in(REALM_STATE, (uint64_t)8 * which),
+                    this_step.settings & bit ? 0 : MARK_VAGUE, stack);
+    this_step.settings |= bit;
+}
+
+/* The process's number is the same for all VMs, and another in each trial. */
+static void touch_file(const char *real_path, bool alters, uintptr_t stack)
+{
+    char number[16];
+    char path[PATH_MAX];
+    int digits = snprintf(number, sizeof number, "%d", getpid());
+    const char *found = strstr(real_path, number);
+    snprintf(path, sizeof path, "%.*s%s%s", found ? (int)(found - real_path) : PATH_MAX - 1,
+             real_path, found ? "PID" : "", found ? found + digits : "");
     place address = place_in(REALM_FILE, offset_of(digest_bytes(0, path, strlen(path))) & ~7ULL);
     size_t i = 0;
     while (i < recorded->file_count && recorded->files[i].address != address)
@@ -155,7 +169,13 @@ static void note_state(long number, const uintptr_t *arguments, uintptr_t stack)
     if (number == SYS_umask)
         touch_state(STATE_MASK, EVENT_UPDATE, stack);
     if (number == SYS_rt_sigaction && arguments[1])
-        touch_state(STATE_HANDLERS, EVENT_UPDATE, stack);
+        touch_setting(STATE_HANDLERS, 1ULL << arguments[0] % 64, stack);
+    if (number == SYS_setrlimit || (number == SYS_prlimit64 && arguments[2]))
+        touch_setting(STATE_LIMITS, 1, stack);
+    if ((number == SYS_dup2 || number == SYS_dup3) && (int)arguments[1] <= STDERR_FILENO)
+        touch_state(STATE_STREAMS, EVENT_UPDATE, stack);
+    if (number == SYS_alarm || number == SYS_setitimer)
+        touch_state(STATE_TIMER, EVENT_UPDATE, stack);
     if (number == SYS_getrandom)
         recorded->snags |= SNAG_CHANCE;
     bool moves = number == SYS_read || number == SYS_write || number == SYS_lseek ||
@@ -166,9 +186,21 @@ static void note_state(long number, const uintptr_t *arguments, uintptr_t stack)
                         MARK_VAGUE, stack);
 }
 
+static bool may_reach_watched(long number, const uintptr_t *arguments)
+{
+    bool may = number == SYS_readv || number == SYS_writev || number == SYS_preadv ||
+               number == SYS_pwritev || number == SYS_preadv2 || number == SYS_pwritev2 ||
+               number == SYS_sendmsg || number == SYS_recvmsg || number == SYS_process_vm_readv ||
+               number == SYS_pselect6;
+    for (size_t i = 0; i < ARGUMENT_REGISTERS; i++)
+        may |= pages_hold(arguments[i]);
+    return may;
+}
+
 static long run_unwatched(long number, const uintptr_t *arguments)
 {
-    pages_lift();
+    if (may_reach_watched(number, arguments))
+        pages_lift();
     long result = system_call(number, arguments);
     pages_watch();
     return result;

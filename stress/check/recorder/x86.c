@@ -114,13 +114,26 @@ __attribute__((used)) void copy_ended(saved *state)
     step_out(true);
 }
 
+/* Its index in a signal's context; -1 unless it is a whole general register. */
+static int register_index(ZydisRegister which)
+{
+    static const int indexes[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                                  REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                  REG_R12, REG_R13, REG_R14, REG_R15};
+    bool is_general = which >= ZYDIS_REGISTER_RAX && which <= ZYDIS_REGISTER_R15;
+    return is_general ? indexes[which - ZYDIS_REGISTER_RAX] : -1;
+}
+
 static uintptr_t register_value(const greg_t *registers, ZydisRegister which)
 {
-    static const int slots[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
-                                REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                REG_R12, REG_R13, REG_R14, REG_R15};
-    bool is_general = which >= ZYDIS_REGISTER_RAX && which <= ZYDIS_REGISTER_R15;
-    return is_general ? (uintptr_t)registers[slots[which - ZYDIS_REGISTER_RAX]] : 0;
+    return register_index(which) < 0 ? 0 : (uintptr_t)registers[register_index(which)];
+}
+
+/* call rel32, or call *rel32(%rip) */
+bool follows_named_call(uintptr_t address)
+{
+    const uint8_t *after = pointer_to(address);
+    return after[-5] == 0xe8 || (after[-6] == 0xff && after[-5] == 0x15);
 }
 
 typedef struct instruction {
@@ -180,15 +193,30 @@ static size_t list_accesses(const instruction *in, const greg_t *registers, uint
     return 1;
 }
 
-/* A jump or call through memory would never come back to the end of its copy. */
-static void branch(const instruction *in, uintptr_t slot, greg_t *registers)
+static bool is_branch(const instruction *in)
+{
+    return in->is.mnemonic == ZYDIS_MNEMONIC_CALL || in->is.mnemonic == ZYDIS_MNEMONIC_JMP;
+}
+
+static bool loads_register(const instruction *in)
+{
+    return in->is.mnemonic == ZYDIS_MNEMONIC_MOV &&
+           in->operands->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+           register_index(in->operands->reg.value) >= 0;
+}
+
+/* Does what the instruction would, given the word that it reads. A branch would never come back to
+ * the end of its copy, and a word that is known needs no page opened. */
+static void emulate(const instruction *in, uintptr_t word, greg_t *registers)
 {
     uintptr_t next = in->pc + in->is.length;
     if (in->is.mnemonic == ZYDIS_MNEMONIC_CALL) {
         registers[REG_RSP] -= (greg_t)sizeof next;
         memcpy(pointer_to((uintptr_t)registers[REG_RSP]), &next, sizeof next);
     }
-    memcpy(&registers[REG_RIP], pointer_to(slot), sizeof(greg_t));
+    if (!is_branch(in))
+        registers[register_index(in->operands->reg.value)] = (greg_t)word;
+    registers[REG_RIP] = (greg_t)(is_branch(in) ? word : next);
     access_end();
     step_out(true);
 }
@@ -216,12 +244,19 @@ static void follow(greg_t *registers, uintptr_t fault)
     if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, pointer_to(in.pc),
                                              ZYDIS_MAX_INSTRUCTION_LENGTH, &in.is, in.operands)))
         give_up(SNAG_UNFOLLOWED);
+    uintptr_t known =
+        is_branch(&in) || loads_register(&in) ? use_import_slot(fault, false, in.pc) : 0;
+    if (known) {
+        pages_tire(fault, false, SLIGHT);
+        emulate(&in, known, registers);
+        return;
+    }
     access_made accesses[ZYDIS_MAX_OPERAND_COUNT];
     size_t count = list_accesses(&in, registers, fault, accesses);
     access_begin(accesses, count, in.pc, (uintptr_t)registers[REG_RSP]);
     pages_open(fault, registers[REG_ERR] & WRITE_FAULT);
-    if (in.is.mnemonic == ZYDIS_MNEMONIC_CALL || in.is.mnemonic == ZYDIS_MNEMONIC_JMP)
-        branch(&in, accesses[0].address, registers);
+    if (is_branch(&in))
+        emulate(&in, *(uintptr_t *)pointer_to(accesses[0].address), registers);
     else
         run_copy(&in, registers);
 }

@@ -5,6 +5,7 @@
 #include "stress/calls/text.h"
 #include "stress/check/recorder/recorder.h"
 #include "stress/check/runner/turns.h"
+#include "stress/sandbox/sandbox.h"
 
 #include <laneway/host.h>
 #include <laneway/signals.h>
@@ -214,7 +215,9 @@ static void open_vm(size_t vm)
     stage.calls[vm] = calloc(stage.lines.count + 1, sizeof(call));
     if (!stage.calls[vm])
         problem_no_memory(&stage.run->why);
-    if (!stage.calls[vm] || !scope_open(&stage.vms[vm], stage.paths, stage.policy, &stage.run->why))
+    bool is_first = stage.due == 1 && !stage.debugged;
+    if (!stage.calls[vm] || !(is_first ? sandbox_open_scope : scope_open)(
+                                &stage.vms[vm], stage.paths, stage.policy, &stage.run->why))
         fail();
     stage.vms[vm].on_callback = on_callback;
 }

@@ -1,0 +1,106 @@
+/* Procedures that try the recorder's machinery. All claim to be reentrant. */
+#include <rxpa/crexxpa.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+RXPA_PLUGIN_PROCESS_REENTRANT
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+PROCEDURE(scratch)
+{
+    static char text[32];
+    snprintf(text, sizeof text, "%lld", (long long)GETINT(ARG0));
+    RETURNSTR(text);
+}
+
+PROCEDURE(guarded)
+{
+    static char shown[32];
+    pthread_mutex_lock(&lock);
+    snprintf(shown, sizeof shown, "%lld", (long long)GETINT(ARG0));
+    RETURNSTR(shown);
+    pthread_mutex_unlock(&lock);
+}
+
+/* The table is long enough for the watch to tire before the flag is set. */
+PROCEDURE(published)
+{
+    enum { SIZE = 300 };
+    static pthread_mutex_t filling = PTHREAD_MUTEX_INITIALIZER;
+    static volatile int table[SIZE];
+    static atomic_bool ready;
+    if (!atomic_load_explicit(&ready, memory_order_acquire)) {
+        pthread_mutex_lock(&filling);
+        for (int i = 0; i < SIZE && !ready; i++)
+            table[i] = i * i;
+        atomic_store_explicit(&ready, true, memory_order_release);
+        pthread_mutex_unlock(&filling);
+    }
+    RETURNINT(table[(uint64_t)GETINT(ARG0) % SIZE]);
+}
+
+static void *halve(void *number)
+{
+    *(rxinteger *)number /= 2;
+    return NULL;
+}
+
+PROCEDURE(threaded)
+{
+    rxinteger number = GETINT(ARG0);
+    pthread_t worker;
+    if (pthread_create(&worker, NULL, halve, &number) == 0)
+        pthread_join(worker, NULL);
+    RETURNINT(number);
+}
+
+PROCEDURE(spooled)
+{
+    char text[32] = "";
+    FILE *file = fopen("/tmp/laneway-test-spool", "w+");
+    if (!file)
+        RETURNSIGNAL(SIGNAL_FAILURE, "no file")
+    fprintf(file, "%lld", (long long)GETINT(ARG0));
+    rewind(file);
+    RETURNSTR(fgets(text, sizeof text, file));
+    fclose(file);
+}
+
+PROCEDURE(splits)
+{
+    char *first = strtok(GETSTRING(ARG0), " ");
+    RETURNSTR(first ? strtok(NULL, " ") : "");
+}
+
+PROCEDURE(exits)
+{
+    exit(7);
+}
+
+PROCEDURE(spins)
+{
+    for (volatile bool always = true; always;)
+        continue;
+}
+
+PROCEDURE(refuses)
+{
+    RETURNSIGNAL(SIGNAL_INVALID_ARGUMENTS, "never")
+}
+
+LOADFUNCS
+ADDPROC(scratch, "subjects.scratch", "b", ".string", "n=.int");
+ADDPROC(guarded, "subjects.guarded", "b", ".string", "n=.int");
+ADDPROC(published, "subjects.published", "b", ".int", "n=.int");
+ADDPROC(threaded, "subjects.threaded", "b", ".int", "n=.int");
+ADDPROC(spooled, "subjects.spooled", "b", ".string", "n=.int");
+ADDPROC(splits, "subjects.splits", "b", ".string", "text=.string");
+ADDPROC(exits, "subjects.exits", "b", ".void", "");
+ADDPROC(spins, "subjects.spins", "b", ".void", "");
+ADDPROC(refuses, "subjects.refuses", "b", ".void", "n=.int");
+ENDLOADFUNCS

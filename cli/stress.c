@@ -93,6 +93,7 @@ exit_status command_stress(int argc, char **argv)
          .flag = &plan.disturb[DISTURB_NEST]},
         {"fail-loads", NULL, "make loads fail, and check that they roll back",
          .flag = &plan.disturb[DISTURB_FAIL_LOADS]},
+        {"stats", NULL, "show who held the lane and who waited for it", .flag = &plan.counts},
         POLICY_OPTION(&plan.policy),
         NO_SANDBOX_OPTION(&unconfined),
         {0},

@@ -2,6 +2,7 @@
 
 #include "cli/json.h"
 #include "cli/output.h"
+#include "cli/statistics.h"
 #include "cli/table.h"
 #include "stress/calls/text.h"
 
@@ -231,6 +232,7 @@ static void print_for_people(const stress_plan *plan, const improvisation *made,
         if (report->calls[i].differences > 0)
             print_difference(stress_line(plan, i)->text, &report->calls[i]);
     print_caveats(plan, report);
+    print_statistics(&report->counted);
     if (report->ended.kind != ENDED_WELL)
         print_ending(plan, report);
     if (made)
@@ -275,7 +277,7 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
         json_object_set_new(counts, disturbances[kind].key,
                             json_integer((json_int_t)report->disturbances[kind]));
 
-    return json_pack("{ss sb so sI sf sI sI s{sI sI} so so}",                  //
+    return json_pack("{ss sb so sI sf sI sI s{sI sI} so so so}",               //
                      "verdict", verdicts[report->verdict],                     //
                      "interrupted", report->interrupted,                       //
                      "ending", json_ending(report),                            //
@@ -286,6 +288,7 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
                      "lane",                                                   //
                      "entries", (json_int_t)report->lane_entries,              //
                      "overlaps", (json_int_t)report->lane_overlaps,            //
+                     "statistics", json_statistics(&report->counted),          //
                      "disturbances", counts,                                   //
                      "calls", calls);
 }

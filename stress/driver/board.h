@@ -65,6 +65,7 @@ typedef struct board {
     atomic_uint on_lane;
     _Atomic uint64_t lane_entries;
     _Atomic uint64_t lane_overlaps;
+    statistics counted;
 } board;
 
 /* NULL, with errno set, on failure. */

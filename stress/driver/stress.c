@@ -66,6 +66,8 @@ static void report_first_trial(const trial *run, stress_report *report)
     report->fault.text[sizeof report->fault.text - 1] = '\0';
     size_t setting_up = PEEK(shared->setting_up);
     report->setup_line = setting_up < run->plan->script.count ? setting_up : NO_LINE;
+    report->counted = shared->counted;
+    statistics_mend(&report->counted);
     report->lane_entries = PEEK(shared->lane_entries);
     report->lane_overlaps = PEEK(shared->lane_overlaps);
     for (disturbance kind = 0; kind < DISTURBANCES; kind++)

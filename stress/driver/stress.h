@@ -9,6 +9,7 @@
 #define STRESS_DRIVER_STRESS_H
 
 #include "stress/calls/script.h"
+#include "stress/driver/statistics.h"
 
 #include <laneway/policy.h>
 
@@ -56,6 +57,7 @@ typedef struct stress_plan {
     size_t vms;
     double seconds;
     bool disturb[DISTURBANCES];
+    bool counts; /* keeps the library's statistics */
     /* Runs once, in a child process, when the first VM has loaded the plugins. */
     void (*loaded)(lw_vm *vm, const char *policy);
     /* Runs many times a second. Gives false to end the run early. */
@@ -132,6 +134,7 @@ typedef struct stress_report {
     uint64_t lane_entries;
     uint64_t lane_overlaps; /* entries that found another thread on the lane */
     uint64_t disturbances[DISTURBANCES];
+    statistics counted; /* while the VMs ran at once; empty unless they all finished */
     call_report *calls; /* one for each in the plan; the caller frees it, whatever the outcome */
 } stress_report;
 

@@ -153,10 +153,13 @@ static void run_at_once(trial *run)
 {
     run->variation = FOUND_WRONG;
     run->deadline = PEEK(run->shared->began) + run->plan->seconds;
+    lw_stats_enable(run->plan->counts);
     for (size_t i = 0; i < run->started; i++)
         assign(&run->workers[i], step_until_over);
     for (size_t i = 0; i < run->started; i++)
         await(&run->task_done);
+    if (run->plan->counts)
+        statistics_take(&run->shared->counted);
 }
 
 /* Turns of every length from one step up give both fine interleavings and many steps. */

@@ -40,3 +40,15 @@ TEST(the_host_makes_a_slug_in_each_thread)
     assert_contains(slugs, "second-longer\n");
     assert_contains(run_to(TO_FILES, 1, host, "absent", "Title").err, "absent");
 }
+
+TEST(stress_shows_the_librarys_statistics)
+{
+    laneway(0, "stress", slug, "--seconds=0.2", "--stats", "--json", "--call", "slug.make 'A B'");
+    assert_true(json_is_true(at("statistics.0.lane")));
+    assert_text_at("statistics.1.name", "slug.make");
+    assert_int_equal(number_at("statistics.0.calls"), number_at("made"));
+    assert_int_equal(number_at("statistics.1.calls"), number_at("made"));
+    assert_contains(
+        laneway(0, "stress", slug, "--seconds=0.1", "--stats", "--call", "slug.count").out,
+        "WAITS CAUSED");
+}

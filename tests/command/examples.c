@@ -46,8 +46,9 @@ TEST(stress_shows_the_librarys_statistics)
     laneway(0, "stress", slug, "--seconds=0.2", "--stats", "--json", "--call", "slug.make 'A B'");
     assert_true(json_is_true(at("statistics.0.lane")));
     assert_text_at("statistics.1.name", "slug.make");
-    assert_int_equal(number_at("statistics.0.calls"), number_at("made"));
-    assert_int_equal(number_at("statistics.1.calls"), number_at("made"));
+    /* "made" leaves out each VM's last call if that ended after the time was up. */
+    assert_in_range(number_at("statistics.0.calls"), number_at("made"), number_at("made") + 8);
+    assert_int_equal(number_at("statistics.1.calls"), number_at("statistics.0.calls"));
     assert_contains(
         laneway(0, "stress", slug, "--seconds=0.1", "--stats", "--call", "slug.count").out,
         "WAITS CAUSED");

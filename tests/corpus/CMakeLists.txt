@@ -65,6 +65,13 @@ foreach(row IN LISTS rows)
     add_custom_command(OUTPUT ${built} APPEND DEPENDS ${library})
     list(APPEND plugins ${plugin})
     list(APPEND sources ${source})
+
+    if(tested)
+        add_test(NAME corpus.${name} COMMAND ${CMAKE_COMMAND} ${definitions}
+            -Dcommand=$<TARGET_FILE:laneway_command> -Dnm=${CMAKE_NM}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/Verdict.cmake)
+        set_tests_properties(corpus.${name} PROPERTIES LABELS corpus TIMEOUT 60)
+    endif()
 endforeach()
 add_custom_target(corpus ${tested} DEPENDS ${plugins})
 

@@ -57,7 +57,7 @@ typedef struct analyser {
 static word *word_at(analyser *state, place address)
 {
     address -= address % WORD;
-    word **bucket = &state->buckets[(address / WORD ^ realm_of(address) * 521) % BUCKETS];
+    word **bucket = &state->buckets[(address / WORD ^ (uint64_t)realm_of(address) * 521) % BUCKETS];
     for (word *each = *bucket; each; each = each->next)
         if (each->address == address)
             return each;

@@ -96,36 +96,44 @@ static void choose_engine(inquiry *all, check_report *report)
 
 static bool open_desks(office *work, size_t count, problem *why)
 {
-    inquiry *all = &work->all;
-    work->desks = pool_array(&work->report->memory, count, sizeof *work->desks);
     while (work->desk_count < count) {
         desk *next = &work->desks[work->desk_count++];
-        next->all = all;
-        if (!rig_open(&next->runner, &all->runner, why))
+        next->all = &work->all;
+        if (!rig_open(&next->runner, &work->all.runner, why))
             return false;
-        if (all->engine == ENGINE_RECORDER && !next->runner.records) {
-            all->engine = ENGINE_THREADS;
+    }
+    return true;
+}
+
+static bool greet_runners(office *work, problem *why)
+{
+    for (desk *each = work->desks; each < work->desks + work->desk_count; each++) {
+        if (!rig_greet(&each->runner, why))
+            return false;
+        if (work->all.engine == ENGINE_RECORDER && !each->runner.records) {
+            work->all.engine = ENGINE_THREADS;
             work->report->engine_note =
-                pool_format(&work->report->memory, "%s", next->runner.shared->why.text);
+                pool_format(&work->report->memory, "%s", each->runner.shared->why.text);
         }
     }
     return true;
 }
 
+/* The first runner starts while the plugins are being listed. */
 static bool open_office(office *work, unsigned jobs, problem *why)
 {
     inquiry *all = &work->all;
     const check_plan *plan = all->plan;
     choose_engine(all, work->report);
+    work->desks = pool_array(&work->report->memory, jobs ? jobs : 1, sizeof *work->desks);
     catalogue_plan listing = {.paths = plan->paths,
                               .policy = plan->policy,
                               .unconfined = plan->without_sandbox,
                               .preload = all->runner.preload};
-    if (!catalogue_read(&all->listed, &listing, why) || !list_subjects(work, why) ||
-        !vet_given_calls(all, why))
-        return false;
-    size_t count = jobs < all->subject_count ? jobs : all->subject_count;
-    return open_desks(work, count ? count : 1, why);
+    return open_desks(work, 1, why) && catalogue_read(&all->listed, &listing, why) &&
+           list_subjects(work, why) && vet_given_calls(all, why) &&
+           open_desks(work, jobs < all->subject_count ? jobs : all->subject_count, why) &&
+           greet_runners(work, why);
 }
 
 static void close_office(office *work)

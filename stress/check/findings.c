@@ -29,6 +29,7 @@ static bool is_same(const check_finding *a, const check_finding *b)
 check_finding *add_finding(desk *at, check_finding found)
 {
     check_procedure *result = &at->about->result;
+    found.object = found.object ? found.object : at->about->name;
     found.name = pool_format(&at->lasting, "%s:%s", check_kind_name(found.kind), found.object);
     found.accepted = is_accepted(at->all->plan, &found);
     size_t alike = 0;
@@ -158,7 +159,8 @@ static void word_conflict(desk *at, const take *in, conflict found, check_findin
         to->kind = KIND_HOOK_RACE;
         to->summary =
             pool_format(memory, "%s uses %s while another VM's call may", to->partner, to->object);
-    } else if (stores_session(in, found.first) || stores_session(in, found.second)) {
+    } else if (at->about->result.declared == LW_DECLARED_SESSION &&
+               (stores_session(in, found.first) || stores_session(in, found.second))) {
         to->kind = KIND_CURRENT_SESSION;
         to->summary = pool_format(memory, "%s holds the current session, but is not thread-local",
                                   to->object);

@@ -134,7 +134,8 @@ const char *tsan_runtime(words needs);
 /* findings.c */
 
 /* Gives the subject's finding of that kind and object, which is made if it is new. A certain one
- * replaces a doubt. NULL if there are too many. */
+ * replaces a doubt. The object defaults to the subject.
+ * NULL if there are too many. */
 check_finding *add_finding(desk *at, check_finding found);
 bool is_refuted(const subject *which);
 bool makes_claim(const inquiry *all, const char *name);

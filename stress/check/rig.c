@@ -127,8 +127,11 @@ static bool pass_on_problem(const trial *from, problem *why)
 bool rig_open(rig *opened, const rig_plan *plan, problem *why)
 {
     *opened = (rig){.plan = plan, .memory = -1, .line = -1, .log = -1};
-    if (!share_memory(opened, why) || !start_runner(opened, why))
-        return false;
+    return share_memory(opened, why) && start_runner(opened, why);
+}
+
+bool rig_greet(rig *opened, problem *why)
+{
     char greeting = hear(opened);
     opened->records = greeting == RUNNER_RECORDS;
     if (greeting == RUNNER_FAILED)
@@ -231,7 +234,7 @@ bool rig_become(const rig_plan *plan, const score *what, problem *why)
 {
     rig self = {.plan = plan, .memory = -1, .line = -1, .log = -1};
     pool *memory = NULL;
-    if (share_memory(&self, why)) {
+    if (share_memory(&self, why) && self.shared) {
         set_out(self.shared, what, !plan->plain, false);
         launch how = {.memory = self.memory, .line = NO_LINE_TO_RUNNER, .log = -1};
         if (prepare_launch(&how, plan, &memory, why) && execute(&how))

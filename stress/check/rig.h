@@ -39,6 +39,9 @@ typedef struct take {
 
 /* Whether or not it succeeds, rig_close releases what it made. */
 bool rig_open(rig *opened, const rig_plan *plan, problem *why);
+
+/* Waits for an opened runner to be ready. */
+bool rig_greet(rig *opened, problem *why);
 void rig_close(rig *opened);
 
 take rig_run(rig *on, const score *what, bool brief, pool **memory);

@@ -116,7 +116,7 @@ static bool decode_line(script *lines, const char **text, problem *why)
     char *line = pool_array(&memory, (size_t)(end - *text) + 1, 1);
     for (char *to = line; *text < end; to++) {
         bool escaped = **text == '_' && end - *text > 2;
-        *to = escaped ? (char)strtol((char[]){(*text)[1], (*text)[2], '\0'}, NULL, 16) : **text;
+        *to = (char)(escaped ? strtol((char[]){(*text)[1], (*text)[2], '\0'}, NULL, 16) : **text);
         *text += escaped ? 3 : 1;
     }
     bool added = script_add(lines, line, NULL, why);

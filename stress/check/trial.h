@@ -50,7 +50,7 @@ typedef struct outcome {
     bool finished;
     bool refused;     /* it raised a signal */
     bool called_back; /* through an object among its arguments */
-    bool wavered;     /* with NEXT_AT_ONCE: the text is of an outcome unlike the step's first */
+    bool wavered;     /* with NEXT_AT_ONCE: it did not always come out as it had alone */
     uint64_t digest;
     char text[OUTCOME_SIZE];
 } outcome;

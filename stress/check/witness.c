@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Switches are bounded for each call, for each procedure, and by the events that they replay. */
-enum { MOST_POINTS = 24, MOST_SCHEDULES = 160, SCHEDULES_IF_REFUTED = 32, EVENT_BUDGET = 16000 };
+enum { MOST_POINTS = 24, MOST_SCHEDULES = 160, SCHEDULES_IF_REFUTED = 20, EVENT_BUDGET = 16000 };
 
 typedef struct search {
     desk *at;

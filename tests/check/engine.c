@@ -56,6 +56,11 @@ TEST(a_mutex_a_long_publication_and_a_joined_thread_are_clean)
     assert_int_equal(check("*.threaded")->verdict, VERDICT_CLEAN);
 }
 
+TEST(finalisers_do_not_race_with_each_other)
+{
+    assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);
+}
+
 TEST(a_fixed_name_in_a_public_folder_is_found_but_not_touched)
 {
     const check_finding *found = check("*.spooled")->findings;

@@ -337,7 +337,7 @@ EXPORTED void *realloc(void *memory, size_t size)
         return memory;
     }
     void *moved = memory && !size ? NULL : allocate(size, ALIGNMENT, false, CALLER);
-    if (moved && old) {
+    if (moved && memory && old) {
         bool was_outside = step_in();
         memcpy(moved, memory, size < old->size ? size : old->size);
         step_out(was_outside);

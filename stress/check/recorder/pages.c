@@ -8,8 +8,9 @@
 
 enum { MOST_REGIONS = 256, MOST_OPEN = 32, TALLIES = 1024 };
 
-/* In eighths of an access. */
-enum { STATIC_STAMINA = 8 * 96, HEAP_STAMINA = 8 * 48, STEP_STAMINA = 8 * 3000, KEENNESS = 8 };
+static const unsigned stamina_of[] = {
+    [REGION_STATIC] = 96 * WHOLE, [REGION_RUNTIME] = 16 * WHOLE, [REGION_HEAP] = 48 * WHOLE};
+enum { STEP_STAMINA = 3000 * WHOLE, KEENNESS = 8 };
 
 typedef struct region {
     uintptr_t start, end;
@@ -164,7 +165,7 @@ void pages_tire(uintptr_t address, bool writing, unsigned weight)
     if (!within)
         return;
     tally *count = tally_of(page, within);
-    unsigned stamina = within->kind == REGION_STATIC ? STATIC_STAMINA : HEAP_STAMINA;
+    unsigned stamina = stamina_of[within->kind];
     *(writing ? &count->writes : &count->reads) += weight;
     int protection =
         count->protection | (count->reads > stamina ? PROT_READ : 0) |

@@ -69,7 +69,7 @@ typedef struct module {
 
 /* Notes what is loaded now as the host's, but for the C runtime. */
 void modules_note_host(void);
-void modules_note_plugins(words paths);
+void modules_note_plugins(words files);
 const module *module_at(size_t index);
 const module *module_of(uintptr_t address);
 module_role role_of(uintptr_t address);
@@ -120,8 +120,8 @@ typedef struct outcall {
     uintptr_t from;
     uintptr_t site; /* in the plugin; for a tail call, where it was last seen */
     uintptr_t arguments[ARGUMENT_REGISTERS];
-    uint16_t import;
     role role;
+    uint16_t import;
     bool to_host;
 } outcall;
 

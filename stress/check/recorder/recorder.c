@@ -109,9 +109,9 @@ event *record(event what, uintptr_t pc, uintptr_t stack)
     if (call && role_of(pc) != MODULE_PLUGIN) {
         what.site = place_of(call->site);
         what.import = call->import;
-    } else if (call && call->to_host) {
-        what.marks |= MARK_SERIAL;
     }
+    if (this_step.serial || (call && call->to_host && role_of(pc) == MODULE_PLUGIN))
+        what.marks |= MARK_SERIAL;
     /* Such threads can synchronise through a stack, which is not watched. */
     if (seat >= VM_THREADS)
         what.marks |= MARK_VAGUE;

@@ -19,6 +19,7 @@ void recorder_attach(words paths);
 
 typedef struct recording {
     bool active;
+    bool serial; /* the host runs what happens now one at a time */
     uint16_t step;
     uint32_t point; /* at which `at_point` runs; 0 for none */
     void (*at_point)(void);

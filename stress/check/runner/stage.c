@@ -7,6 +7,7 @@
 #include "stress/check/runner/turns.h"
 #include "stress/sandbox/sandbox.h"
 
+#include <laneway/gate.h>
 #include <laneway/host.h>
 #include <laneway/signals.h>
 
@@ -21,6 +22,8 @@
 /* What makes a brief trial costly, and how long calls are made at once. */
 enum { BRIEF_EVENTS = 8000, BRIEF_CLOCKS = CLOCKS_PER_SEC / 2, RACE_CLOCKS = CLOCKS_PER_SEC / 10 };
 
+enum { LARGEST_BATCH = 256 };
+
 static struct {
     trial *run;
     words paths;
@@ -32,7 +35,9 @@ static struct {
     size_t due;       /* the first step that has not begun */
     size_t unfinished;
     bool invited; /* the step that is due may begin although the one before has not ended */
+    lw_gate *gate;
     pthread_barrier_t start;
+    uint64_t alone[VMS]; /* the fingerprints of two calls that are to be made at once */
 } stage;
 
 static _Thread_local size_t current;
@@ -135,6 +140,7 @@ static recording begin_recording(size_t index)
     const step *it = &stage.run->steps[index];
     bool switches = it->next == NEXT_AT_POINT || it->next == NEXT_INTERRUPTS;
     return recorder_begin((recording){
+        .serial = it->action != ACTION_CALL,
         .step = (uint16_t)index,
         .point = switches ? it->point : 0,
         .at_point = it->next == NEXT_AT_POINT ? give_way : perform_next_here,
@@ -151,37 +157,58 @@ static const call *bind_afresh(const step *it)
     return &stage.calls[it->vm][it->line];
 }
 
+/* Payload hooks run one at a time: finalisers that the gate has put off, and any copy hook. */
+static void run_payload_hooks(size_t index, const call *made)
+{
+    const lw_payload_hooks *hooks = NULL;
+    lw_get_payload(made->result, NULL, &hooks);
+    recording outer = recorder_begin((recording){.serial = true, .step = (uint16_t)index});
+    lw_gate_leave(stage.gate);
+    if (hooks && hooks->copy)
+        lw_value_copy(lw_value_create(stage.vms[stage.run->steps[index].vm].vm), made->result);
+    recorder_end(outer);
+}
+
 static void make_call(size_t index)
 {
     const step *it = &stage.run->steps[index];
     call made = *bind_afresh(it);
     if (it->next == NEXT_IN_SESSION)
         lw_intercept(made.proc, on_entry, NULL);
+    lw_gate_enter(stage.gate);
     recording outer = begin_recording(index);
     lw_status status = lw_call(made.proc, made.argc, made.argv, made.result);
     recorder_end(outer);
     if (it->next == NEXT_IN_SESSION)
         lw_intercept(made.proc, NULL, NULL);
     describe(&stage.run->outcomes[index], &made, stage.vms[it->vm].vm, status);
+    run_payload_hooks(index, &made);
     for (size_t i = 0; i < made.argc; i++)
         if (made.given[i])
             recorder_forbid(made.argv[i]);
 }
 
-/* Compares each outcome with that of the same call two steps before. */
+/* Cheaper than words, which leaves the threads more of their time in the plugin. */
+static uint64_t call_for_fingerprint(const step *it)
+{
+    const call *made = &stage.calls[it->vm][it->line];
+    lw_status status = call_make(made);
+    uint64_t digest = status == LW_OK ? digest_value(0, made->result) : status;
+    for (size_t i = 0; i < made->argc; i++)
+        digest = digest_value(digest, made->argv[i]);
+    return digest;
+}
+
 static void *repeat_call(void *data)
 {
     const step *it = data;
-    size_t index = current = (size_t)(it - stage.run->steps);
-    outcome *first = &stage.run->outcomes[index];
-    const call *made = &stage.calls[it->vm][it->line];
+    current = (size_t)(it - stage.run->steps);
     pthread_barrier_wait(&stage.start);
-    for (clock_t start = clock(); !first->wavered && clock() - start < RACE_CLOCKS;) {
-        outcome latest = {.begun = true, .wavered = true};
-        describe(&latest, made, stage.vms[it->vm].vm, call_make(made));
-        if (latest.digest != first->digest)
-            *first = latest;
-    }
+    size_t batch = 1;
+    for (clock_t start = clock(); clock() - start < RACE_CLOCKS; batch += batch < LARGEST_BATCH)
+        for (size_t i = 0; i < batch; i++)
+            if (call_for_fingerprint(it) != stage.alone[it->vm])
+                stage.run->outcomes[current].wavered = true;
     return NULL;
 }
 
@@ -190,9 +217,9 @@ static void race_calls(size_t index)
     step *pair = &stage.run->steps[index];
     outcome *outcomes = &stage.run->outcomes[index];
     for (size_t i = 0; i < 2; i++) {
-        const outcome *earlier = &outcomes[i] - 2;
-        outcomes[i] = (outcome){.begun = true, .digest = index < 2 ? 0 : earlier->digest};
+        outcomes[i].begun = true;
         bind_afresh(&pair[i]);
+        stage.alone[pair[i].vm] = call_for_fingerprint(&pair[i]);
     }
     pthread_t rival;
     bool apart = pair->point;
@@ -319,6 +346,10 @@ void stage_perform(trial *run, words paths, const char *policy, bool debugged)
     for (const char *line = run->script; *line; line += strlen(line) + 1)
         if (!script_add(&stage.lines, line, NULL, &run->why))
             fail();
+    if (lw_gate_create(&(lw_gate_options){.policy = LW_REENTRANT}, &stage.gate) != LW_OK) {
+        problem_no_memory(&run->why);
+        fail();
+    }
     turns_sit(turns_reserve(0));
     recorder_prepare(run);
     perform(0);

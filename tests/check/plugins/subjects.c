@@ -77,6 +77,20 @@ PROCEDURE(splits)
     RETURNSTR(first ? strtok(NULL, " ") : "");
 }
 
+static void count_finalised(RXPA_UNUSED void *value)
+{
+    static volatile int finalised;
+    finalised++;
+}
+
+/* The host runs finalisers one at a time. */
+PROCEDURE(finalises)
+{
+    static const rxpa_native_payload_ops ops = {.finalize = count_finalised};
+    SETNATIVEPAYLOAD(RETURN, "x", 1, &ops, 0);
+    RETURNINT(1);
+}
+
 PROCEDURE(exits)
 {
     exit(7);
@@ -103,4 +117,5 @@ ADDPROC(splits, "subjects.splits", "b", ".string", "text=.string");
 ADDPROC(exits, "subjects.exits", "b", ".void", "");
 ADDPROC(spins, "subjects.spins", "b", ".void", "");
 ADDPROC(refuses, "subjects.refuses", "b", ".void", "n=.int");
+ADDPROC(finalises, "subjects.finalises", "b", ".int", "");
 ENDLOADFUNCS

@@ -6,6 +6,8 @@ find_program(CORPUS_clang clang)
 get_directory_property(flags COMPILE_OPTIONS)
 list(FILTER flags INCLUDE REGEX "^-W[a-z=0-9]+$")
 list(APPEND flags -g -fPIC -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include)
+# A shipped plugin comes without its source, so the debugging information must not lead to it.
+list(APPEND flags -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=/elsewhere)
 if(LANEWAY_WERROR)
     list(APPEND flags -Werror)
 endif()

@@ -154,12 +154,15 @@ typedef struct tally {
     size_t claims;
     size_t refuted;
     size_t untested;
+    size_t accepted; /* findings */
 } tally;
 
 static void count_procedure(tally *total, const check_procedure *procedure)
 {
     total->procedures++;
     total->verdicts[procedure->verdict]++;
+    for (size_t i = 0; i < procedure->finding_count; i++)
+        total->accepted += procedure->findings[i].accepted;
     if (!procedure->claims)
         return;
     total->claims++;
@@ -181,7 +184,12 @@ static void print_counts(const check_plan *plan, const tally *total)
             separator = ", ";
         }
     }
-    fputs(total->verdicts[VERDICT_CLEAN] ? ". Clean means nothing seen on these calls.\n" : ".\n",
+    if (total->accepted)
+        fprintf(output(), ", with %zu finding%s accepted", total->accepted,
+                plural(total->accepted));
+    fputs(total->verdicts[VERDICT_CLEAN] && !total->accepted
+              ? ". Clean means nothing seen on these calls.\n"
+              : ".\n",
           output());
 }
 

@@ -33,7 +33,7 @@ typedef struct word {
     bool contended;
 } word;
 
-enum { MOST_HELD = 32 };
+enum { MOST_HELD = 32, PAGE_CLASSES = 64 };
 
 typedef struct thread {
     clocks now;
@@ -43,6 +43,9 @@ typedef struct thread {
     } held[MOST_HELD];
     size_t held_count;
     const event *blind, *blind_to_writes; /* the latest of each */
+    /* Pages fall into 64 classes. */
+    uint64_t unseen_pages;               /* whose reads were missed in the step of `blind` */
+    const event *releases[PAGE_CLASSES]; /* its latest store that could release */
 } thread;
 
 typedef struct analyser {
@@ -171,15 +174,45 @@ static bool loses_update(trace of, const event *first, const event *second)
     return false;
 }
 
-/* The recorder may have missed the release after one access, or the acquire before the other. */
-static bool is_obscured(const analyser *state, const event *first, const event *second)
+static bool is_small_step(const event *look, const event *store)
 {
-    const event *after = state->threads[first->thread].blind_to_writes;
-    const event *before = state->threads[second->thread].blind;
-    return (after && after > first) || (before && before->step == second->step);
+    return store->value != look->value &&
+           store->value - look->value + SMALL_CHANGE <= 2 * (uint64_t)SMALL_CHANGE;
 }
 
-static severity weigh(const analyser *state, const event *first, const event *second)
+/* Two threads each count by a load and then a store. Only a lock can make that right, and one of
+ * them uses a lock that the other lacks. */
+static bool counts_unguarded(trace of, const event *store, const event *look)
+{
+    const event *earlier_look =
+        is_change(store) && !is_change(look) ? latest_look(of, store) : NULL;
+    for (const event *next = look + 1; earlier_look && next < of.events + of.count; next++)
+        if (next->step == look->step && is_access(next) && overlap(next, look))
+            return next->kind == EVENT_WRITE && is_small_step(look, next) &&
+                   is_small_step(earlier_look, store);
+    return false;
+}
+
+static unsigned page_class(place address)
+{
+    return (unsigned)(address / 4096 + realm_of(address)) % PAGE_CLASSES;
+}
+
+/* The recorder may have missed a release after the first access, or an acquire of one that it saw.
+ */
+static bool is_obscured(const analyser *state, const event *first, const event *second)
+{
+    const thread *earlier = &state->threads[first->thread];
+    const thread *later = &state->threads[second->thread];
+    for (unsigned i = 0; later->blind && later->blind->step == second->step && i < PAGE_CLASSES;
+         i++)
+        if (later->unseen_pages >> i & 1 && earlier->releases[i] && earlier->releases[i] > first)
+            return true;
+    return (earlier->blind_to_writes && earlier->blind_to_writes > first) ||
+           (later->blind_to_writes && later->blind_to_writes->step == second->step);
+}
+
+static severity weigh(const analyser *state, const event *first, const event *second, bool locked)
 {
     bool is_memory = realm_of(first->address) != REALM_STATE;
     if ((first->marks | second->marks) & MARK_VAGUE ||
@@ -188,6 +221,7 @@ static severity weigh(const analyser *state, const event *first, const event *se
     bool could_be_atomic = first->marks & second->marks & MARK_MOVE &&
                            first->address == second->address && first->size == second->size;
     if (!could_be_atomic || loses_update(state->of, first, second) ||
+        (locked && counts_unguarded(state->of, first, second)) ||
         is_bulk(state->of, is_change(first) ? first : second))
         return SEVERITY_RACE;
     return SEVERITY_DOUBT;
@@ -198,10 +232,10 @@ static bool same_instruction(const event *a, const event *b)
     return a->pc == b->pc && a->site == b->site && a->kind == b->kind;
 }
 
-static void report(analyser *state, const event *first, const event *second)
+static void report(analyser *state, const event *first, const event *second, bool locked)
 {
     analysis *found = &state->found;
-    conflict latest = {first, second, weigh(state, first, second)};
+    conflict latest = {first, second, weigh(state, first, second, locked)};
     size_t alike = 0;
     for (size_t i = 0; i < found->count; i++) {
         const conflict *known = &found->conflicts[i];
@@ -255,7 +289,9 @@ static bool compare(analyser *state, word *within, const use *earlier, const use
         first->marks & second->marks & MARK_SERIAL)
         return false;
     if (!is_atomic(within, earlier) || !is_atomic(within, later))
-        report(state, first, second);
+        report(state, first, second,
+               earlier->locks.any || later->locks.any ||
+                   (first->marks | second->marks) & MARK_SERIAL);
     return sees && first->marks & MARK_MOVE && second->size <= WORD;
 }
 
@@ -290,8 +326,10 @@ static void access_word(analyser *state, const event *made, word *within)
     if (orders && acquires)
         join(&by->now, &within->released);
     remember(state, within, latest);
-    if (orders && is_change(made) && (atomic || made->marks & MARK_MOVE))
+    if (orders && is_change(made) && (atomic || made->marks & MARK_MOVE)) {
         release(state, made->thread, within);
+        by->releases[page_class(made->address)] = made;
+    }
 }
 
 static void access_all(analyser *state, const event *made)
@@ -308,9 +346,12 @@ static void go_blind(analyser *state, const event *lapse)
         thread *each = &state->threads[i];
         if (lapse->address && i != lapse->thread)
             continue;
+        if (!each->blind || each->blind->step != lapse->step)
+            each->unseen_pages = 0;
+        each->unseen_pages |= lapse->address ? 1ULL << page_class(lapse->address) : UINT64_MAX;
         each->blind = lapse;
         each->blind_to_writes = lapse->value ? lapse : each->blind_to_writes;
-        each->held_count = lapse->address ? each->held_count : 0;
+        each->held_count = lapse->address || !lapse->value ? each->held_count : 0;
     }
 }
 

@@ -263,7 +263,7 @@ static bool show_replay(office *work, const replay *wanted, problem *why)
     at->about->obstacle =
         replay_judge(at, wanted, &run) ? NULL : "the witness did not come out as before";
     fill_report(all, work->report);
-    work->report->status = is_refuted(at->about);
+    work->report->status = is_refuted(at->about) ? 1 : 3;
     return true;
 }
 
@@ -286,7 +286,7 @@ bool check_replay_in_process(const check_plan *plan, const char *text, problem *
     replay wanted;
     choose_engine(&all, &report);
     if (replay_read(&wanted, text, &report.memory, why))
-        rig_become(&all.runner, wanted.calls, why);
+        rig_become(&all.runner, wanted.calls, wanted.victim, wanted.digest, why);
     script_free(&wanted.lines);
     check_release(&report);
     return false;

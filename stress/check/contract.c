@@ -10,7 +10,7 @@ typedef enum variation {
     AS_USUAL,
     ALONE,          /* the second VM makes no calls */
     SAME_ARGUMENTS, /* the second VM makes the first VM's calls */
-    MOVED,          /* the VMs swap threads for the subject's calls */
+    MOVED,          /* the first VM calls the subject on the second VM's thread */
     NESTED          /* the second VM's call is made from inside the first VM's session */
 } variation;
 
@@ -48,7 +48,6 @@ static void vary_pair(step *pair, variation how)
 {
     step second_vms = pair[0];
     if (how == MOVED) {
-        pair[0].thread = 0;
         pair[1].thread = 1;
     } else if (how == NESTED) {
         pair[0] = pair[1];
@@ -254,7 +253,8 @@ static take call_twice(desk *at, cue first, cue second, overlay how)
     return perform(at, calls);
 }
 
-/* A count of calls or of depth may well change. The outer call must not get the inner one's data.
+/* A count of calls or of depth may be meant to change, so a change is certainly wrong only if it
+ * depends on the inner call's arguments.
  */
 static void nest(desk *at, cue outer, cue inner, cue stand_in)
 {
@@ -264,18 +264,19 @@ static void nest(desk *at, cue outer, cue inner, cue stand_in)
     if (before.ending != TRIAL_COMPLETE || nested.of->steps[index].next == NEXT_AFTER ||
         !differs(&nested, index, &before, index))
         return;
+    bool certain = true;
     if (nested.ending == TRIAL_COMPLETE) {
         take after = call_twice(at, inner, outer, NEXT_AFTER);
         take varied = call_twice(at, outer, stand_in, NEXT_IN_CALLBACK);
-        if (differs(&before, index, &after, after.of->count - 1) ||
-            !differs(&nested, index, &varied, varied.of->count - 2) || !is_repeatable(at, &before))
+        if (differs(&before, index, &after, after.of->count - 1) || !is_repeatable(at, &before))
             return;
+        certain = differs(&nested, index, &varied, varied.of->count - 2);
     }
     const char *summary =
         nested.ending == TRIAL_DEADLOCKED
             ? "it calls back while it holds a lock that a nested call needs"
             : "a call made from its callback overwrites state that it still needs";
-    add_breach(at, (check_finding){KIND_REENTRY, true, .summary = summary}, &nested, index,
+    add_breach(at, (check_finding){KIND_REENTRY, certain, .summary = summary}, &nested, index,
                before.outcomes[index].text);
 }
 

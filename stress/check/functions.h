@@ -9,11 +9,12 @@ typedef enum role {
     ROLE_USES,    /* hidden state */
     ROLE_CHANGES, /* hidden state */
     ROLE_SETS,    /* changes it, unless the second argument is NULL */
-    ROLE_FILLS,   /* changes it, if the first argument is NULL */
+    ROLE_FILLS,   /* changes it, if the argument `place` is NULL */
     ROLE_COPIES,  /* reads no more than it was asked to */
     ROLE_GIVES,   /* what it allocates is the caller's */
     ROLE_FLAG,    /* its first argument is a word for synchronisation */
     ROLE_CLOCK,
+    ROLE_LOADS,
     /* These give 0 for success, and what they do to their objects is their own affair. */
     ROLE_LOCKS,
     ROLE_LOCKS_SHARED,
@@ -27,6 +28,7 @@ typedef enum role {
 typedef struct known_function {
     role role;
     hidden_state state;
+    unsigned place;
 } known_function;
 
 known_function function_named(const char *name);

@@ -50,7 +50,7 @@ struct subject {
     size_t replayed;      /* events, in the search for witnesses */
     const char *obstacle; /* why it could not be tested, and what would help */
     bool entangled;       /* it races with a procedure that makes a claim */
-    bool outran_watch;    /* it wrote to its statics until the recorder tired */
+    bool outran_watch;    /* the recorder tired of its writes to statics, or of a whole call */
     bool cut_short;       /* some call of it never returned */
 };
 
@@ -71,6 +71,7 @@ typedef struct desk {
     const inquiry *all;
     rig runner;
     symbols *modules[MOST_MODULES];
+    const char *module_paths[MOST_MODULES];
     pool *lasting; /* for the report */
     pool *passing; /* until the present subject is done */
     subject *about;

@@ -15,10 +15,14 @@ symbols *symbols_for(desk *at, place where)
     unsigned index = realm_of(where) - REALM_MODULE;
     if (index >= MOST_MODULES)
         return NULL;
-    if (!at->modules[index])
-        at->modules[index] = symbols_open(
-            pool_format(&at->passing, "%.*s", PATH_SIZE, at->runner.shared->modules[index].path),
-            &at->lasting);
+    /* What a call loads can differ from one trial to the next. */
+    const char *path = at->runner.shared->modules[index].path;
+    if (!at->modules[index] || strncmp(path, at->module_paths[index], PATH_SIZE) != 0) {
+        if (at->modules[index])
+            symbols_close(at->modules[index]);
+        at->module_paths[index] = pool_format(&at->lasting, "%.*s", PATH_SIZE, path);
+        at->modules[index] = symbols_open(at->module_paths[index], &at->lasting);
+    }
     return at->modules[index];
 }
 
@@ -72,7 +76,7 @@ static const char *heap_name(desk *at, trace in, place address)
     place root = block ? root_of(in, block, 4) : 0;
     if (symbols_for(at, root))
         return symbols_name(symbols_for(at, root), offset_of(root));
-    if (!block || !symbols_for(at, block->site))
+    if (!block || role_at(at, block->site) == MODULE_HOST)
         return "heap";
     return pool_format(&at->lasting, "heap from %s", location_of(at, block).text);
 }
@@ -93,13 +97,17 @@ const char *object_name(desk *at, trace in, const event *made)
 check_location location_of(desk *at, const event *made)
 {
     static const char *const verbs[EVENT_FORBIDDEN + 1] = {
-        [EVENT_READ] = "reads",     [EVENT_WRITE] = "writes",
-        [EVENT_UPDATE] = "updates", [EVENT_ATOMIC] = "atomically updates",
-        [EVENT_FREE] = "frees",     [EVENT_BLOCK] = "allocates",
-        [EVENT_POINT] = "locks",    [EVENT_FORBIDDEN] = "uses"};
+        [EVENT_READ] = "reads",           [EVENT_WRITE] = "writes",
+        [EVENT_UPDATE] = "updates",       [EVENT_ATOMIC] = "atomically updates",
+        [EVENT_FREE] = "frees",           [EVENT_BLOCK] = "allocates",
+        [EVENT_POINT] = "calls the host", [EVENT_FORBIDDEN] = "uses"};
     symbols *owner = symbols_for(at, made->site);
     check_location found =
         owner ? symbols_locate(owner, offset_of(made->site)) : (check_location){.text = "unknown"};
+    if (role_at(at, made->pc) == MODULE_DEPENDENCY) {
+        check_location inner = symbols_locate(symbols_for(at, made->pc), offset_of(made->pc));
+        found = inner.file ? inner : found;
+    }
     unsigned realm = realm_of(made->address);
     const char *verb = verbs[made->kind] ? verbs[made->kind] : "uses";
     const char *import = made->kind == EVENT_FREE ? NULL : import_name(at, made);

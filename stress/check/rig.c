@@ -230,12 +230,15 @@ take rig_run(rig *on, const score *what, bool brief, pool **memory)
     return result;
 }
 
-bool rig_become(const rig_plan *plan, const score *what, problem *why)
+bool rig_become(const rig_plan *plan, const score *what, size_t victim, uint64_t wrong_digest,
+                problem *why)
 {
     rig self = {.plan = plan, .memory = -1, .line = -1, .log = -1};
     pool *memory = NULL;
     if (share_memory(&self, why) && self.shared) {
         set_out(self.shared, what, !plan->plain, false);
+        self.shared->victim = (uint16_t)victim;
+        self.shared->wrong_digest = wrong_digest;
         launch how = {.memory = self.memory, .line = NO_LINE_TO_RUNNER, .log = -1};
         if (prepare_launch(&how, plan, &memory, why) && execute(&how))
             problem_set(why, PROBLEM_SYSTEM, "cannot run %s: %s", how.argv[0], strerror(errno));

@@ -47,6 +47,7 @@ void rig_close(rig *opened);
 take rig_run(rig *on, const score *what, bool brief, pool **memory);
 
 /* Becomes a runner that performs the score once. Returns only if that fails. */
-bool rig_become(const rig_plan *plan, const score *what, problem *why);
+bool rig_become(const rig_plan *plan, const score *what, size_t victim, uint64_t wrong_digest,
+                problem *why);
 
 #endif

@@ -283,6 +283,9 @@ static const char *find_obstacle(desk *at, const sampling *all)
     if (about->snags & SNAG_DENIED)
         return "it asked for something that the sandbox denies, so what follows that was not "
                "tested; give calls that keep to the working directory, or use --no-sandbox";
+    if ((about->snags & (SNAG_NO_FILE | SNAG_FILE)) == SNAG_NO_FILE)
+        return "none of the files that it was given exists; give it one, by its absolute path, "
+               "with --call";
     if (about->result.refusals == about->result.calls)
         return pool_format(&at->lasting,
                            "it refused every call, the first with %s; give one that it accepts "
@@ -316,4 +319,5 @@ void survey(desk *at)
             if (each->returned && each->refused == refused)
                 keep_sample(at, &all, each, seen);
     at->about->obstacle = find_obstacle(at, &all);
+    at->about->outran_watch |= at->about->snags & SNAG_OUTRUN;
 }

@@ -30,6 +30,7 @@ enum {
     X(HOSTS, LIBC_STATE, "one record of a host or service")                                        \
     X(BUFFER, LIBC_STATE, "one buffer for its result")                                             \
     X(SIGN, LIBC_STATE, "the sign of its result in signgam")                                       \
+    X(SHIFT, LIBC_STATE, "one conversion state, if it is given none")                              \
     X(ENVIRONMENT, PROCESS_STATE, "the environment")                                               \
     X(LOCALE, PROCESS_STATE, "the locale")                                                         \
     X(DIRECTORY, PROCESS_STATE, "the working directory")                                           \

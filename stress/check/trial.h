@@ -68,7 +68,10 @@ enum {
     SNAG_UNFOLLOWED = 2, /* a thread or an instruction that the recorder cannot follow */
     SNAG_DENIED = 4,     /* it asked for what the sandbox forbids */
     SNAG_CHANCE = 8,     /* it used real randomness, or saw the clock move */
-    SNAG_PROBLEM = 16    /* see `why` */
+    SNAG_PROBLEM = 16,   /* see `why` */
+    SNAG_NO_FILE = 64,   /* it has failed to find files of many names */
+    SNAG_FILE = 128,     /* it has opened one */
+    SNAG_OUTRUN = 32     /* a step went on after the recorder had tired of it */
 };
 
 typedef struct trial {
@@ -76,6 +79,9 @@ typedef struct trial {
     bool recorded;
     bool brief; /* leave out the later calls once it has been costly */
     uint32_t step_count;
+    /* Performed in the command's own process, it exits with 1 if this step has this outcome. */
+    uint16_t victim;
+    uint64_t wrong_digest;
     step steps[MOST_STEPS];
     /* What came of it */
     int status; /* the child's, as from wait */

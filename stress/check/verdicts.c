@@ -46,7 +46,7 @@ static const char *advice_on(const check_finding *doubt)
     if (doubt->kind == KIND_IMPORT)
         return "without the recorder there is no telling which procedures call it, or under what "
                "lock; accept the finding by name if they are safe";
-    return "if the result is meant to show what other VMs do, accept the finding by name";
+    return "if the result is meant to show what other calls do, accept the finding by name";
 }
 
 /* Findings with a witness come first. Doubts add nothing to a refutation, and are dropped. */
@@ -154,6 +154,7 @@ void fill_report(inquiry *all, check_report *report)
     pool **memory = &report->memory;
     bool untested = any_untested(all);
     report->engine = all->engine;
+    report->status = all->subject_count ? 0 : 3;
     report->plugin_count = all->listed.count;
     report->plugins = pool_array(memory, report->plugin_count, sizeof *report->plugins);
     for (subject *each = all->subjects; each < all->subjects + all->subject_count; each++) {

@@ -17,6 +17,7 @@ typedef struct search {
     size_t paused;
     cue stand_in;
     overlay how;
+    bool thorough; /* switch inside locks too */
 } search;
 
 bool differs(const take *a, size_t in_a, const take *b, size_t in_b)
@@ -103,8 +104,7 @@ static choice choose_points(const search *in, const analysis *seen)
                          !(each->marks & MARK_VAGUE && role_at(in->at, each->pc) == MODULE_RUNTIME);
         if (contended && realm_of(each->address) == REALM_FILE && names_given_file(in, each))
             return (choice){0};
-        contended =
-            contended && (!locks || in->how == NEXT_INTERRUPTS || is_in_conflict(seen, each));
+        contended = contended && (!locks || in->thorough || is_in_conflict(seen, each));
         if (++point > 1 && (contended || is_due || each->kind == EVENT_POINT))
             choose(&chosen, each, point);
         is_due = contended && is_change(each);
@@ -243,7 +243,7 @@ conflict find_waits(const take *run, size_t paused)
     const event *waits[2] = {NULL};
     for (const event *each = run->events.events; each < run->events.events + run->events.count;
          each++)
-        if (each->kind == EVENT_POINT && each->step - paused < 2)
+        if (each->kind == EVENT_POINT && each->address && each->step - paused < 2)
             waits[each->step - paused] = each;
     return waits[0] && waits[1] ? (conflict){waits[1], waits[0], SEVERITY_SUSPECT} : (conflict){0};
 }
@@ -314,20 +314,36 @@ static bool try_point(search *in, uint32_t point)
     return found && found->certain;
 }
 
-bool search_for_witness(desk *at, const take *serial, const analysis *seen, size_t paused,
-                        cue stand_in, overlay how)
+static bool try_points(search *in, const analysis *seen)
 {
-    search in = {at, serial, .paused = paused, .stand_in = stand_in, .how = how};
-    choice chosen = choose_points(&in, seen);
+    subject *about = in->at->about;
+    choice chosen = choose_points(in, seen);
     for (size_t i = 0; i < chosen.count; i++) {
-        bool interrupts = how == NEXT_INTERRUPTS;
-        size_t most = is_refuted(at->about) && !interrupts ? SCHEDULES_IF_REFUTED : MOST_SCHEDULES;
-        if (at->about->result.schedules >= most ||
-            at->about->replayed > (i ? EVENT_BUDGET : 2 * EVENT_BUDGET))
+        bool is_settled = is_refuted(about) && in->how != NEXT_INTERRUPTS;
+        if (about->result.schedules >= (is_settled ? SCHEDULES_IF_REFUTED : MOST_SCHEDULES) ||
+            about->replayed > (i || is_settled ? EVENT_BUDGET : 2 * EVENT_BUDGET))
             return false;
-        at->about->replayed += serial->events.count;
-        if (try_point(&in, chosen.points[i]))
+        about->replayed += in->serial->events.count;
+        if (try_point(in, chosen.points[i]))
             return true;
     }
     return false;
+}
+
+/* A finding that only a switch brought out means that the locks do not guard all they seemed to. */
+bool search_for_witness(desk *at, const take *serial, const analysis *seen, size_t paused,
+                        cue stand_in, overlay how)
+{
+    search in = {at,
+                 serial,
+                 .paused = paused,
+                 .stand_in = stand_in,
+                 .how = how,
+                 .thorough = how == NEXT_INTERRUPTS};
+    size_t known = at->about->result.finding_count;
+    if (try_points(&in, seen))
+        return true;
+    bool again = !in.thorough && at->about->result.finding_count > known;
+    in.thorough = true;
+    return again && try_points(&in, seen);
 }

@@ -147,11 +147,19 @@ TEST(a_lost_update_is_a_race_even_between_moves)
                  SEVERITY_DOUBT);
 }
 
+TEST(counting_outside_the_lock_that_another_counts_under_is_a_race)
+{
+    assert_worst("A lock m; A load n 0; A store n 1; A unlock m; B load n 1; B store n 0",
+                 SEVERITY_RACE);
+    assert_worst("A lock m; A load n 0; A store n 1; A unlock m; B load n 1", SEVERITY_DOUBT);
+}
+
 TEST(what_the_recorder_is_unsure_of_needs_a_witness)
 {
     assert_worst("A write x; B overread x", SEVERITY_SUSPECT);
     assert_worst("A write x; A blind x 1; B read x", SEVERITY_SUSPECT);
-    assert_worst("A write x; B blind y; B read x", SEVERITY_SUSPECT);
+    assert_worst("A write x; A store f 1; B blind f; B read x", SEVERITY_SUSPECT);
+    assert_worst("A write x; B blind y; B read x", SEVERITY_RACE);
     assert_worst("A write x; B read x; B blind y 1", SEVERITY_RACE);
 }
 

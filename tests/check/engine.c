@@ -61,6 +61,18 @@ TEST(finalisers_do_not_race_with_each_other)
     assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);
 }
 
+TEST(a_race_that_a_sibling_must_set_up_is_found)
+{
+    assert_string_equal(check("*.prepared")->findings->name, "race:space");
+}
+
+TEST(a_thread_local_buffer_is_safe_from_threads_but_not_from_signals)
+{
+    assert_int_equal(check("*.own_buffer")->verdict, VERDICT_CLEAN);
+    plan.signals = true;
+    assert_int_equal(check("*.own_buffer")->findings->kind, KIND_SIGNAL);
+}
+
 TEST(a_fixed_name_in_a_public_folder_is_found_but_not_touched)
 {
     const check_finding *found = check("*.spooled")->findings;

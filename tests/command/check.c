@@ -84,7 +84,7 @@ TEST(a_witness_replays_in_process)
     check(1, MONEY, "--json");
     char *replay = strdup(text_at("plugins.0.procedures.0.findings.0.witness.replay"));
     char *actual = strdup(text_at("plugins.0.procedures.0.findings.0.witness.actual"));
-    assert_contains(check(0, MONEY, "--replay", replay, "--in-process").out, actual);
+    assert_contains(check(1, MONEY, "--replay", replay, "--in-process").out, actual);
     free(replay);
     free(actual);
 }

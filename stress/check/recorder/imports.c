@@ -4,6 +4,7 @@
 #include "stress/check/recorder/parts.h"
 #include "stress/check/runner/turns.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -89,20 +90,15 @@ static void redirect_host_pointers(const module *of)
             imports[import_count++] = (import){.slot = at, .holds = imports[first].slot};
 }
 
-void imports_redirect(void)
+void imports_redirect(const module *of)
 {
-    const module *each;
-    for (size_t i = 0; (each = module_at(i)); i++) {
-        if (each->role == MODULE_HOST || each->is_libc)
-            continue;
-        void *relro = pointer_to(each->relro_start);
-        mprotect(relro, each->relro_end - each->relro_start, PROT_READ | PROT_WRITE);
-        redirect_table(each, DT_JMPREL, DT_PLTRELSZ);
-        redirect_table(each, DT_RELA, DT_RELASZ);
-        mprotect(relro, each->relro_end - each->relro_start, PROT_READ);
-        if (each->role == MODULE_PLUGIN)
-            redirect_host_pointers(each);
-    }
+    void *relro = pointer_to(of->relro_start);
+    mprotect(relro, of->relro_end - of->relro_start, PROT_READ | PROT_WRITE);
+    redirect_table(of, DT_JMPREL, DT_PLTRELSZ);
+    redirect_table(of, DT_RELA, DT_RELASZ);
+    mprotect(relro, of->relro_end - of->relro_start, PROT_READ);
+    if (of->role == MODULE_PLUGIN)
+        redirect_host_pointers(of);
 }
 
 uintptr_t use_import_slot(uintptr_t address, bool writing, uintptr_t pc)
@@ -190,14 +186,18 @@ static int synchronise(uintptr_t first, uintptr_t second, uintptr_t third, uintp
     return error;
 }
 
-static void note_effects(const import *called, const uintptr_t *arguments, uintptr_t stack)
+static void note_effects(const import *called, uintptr_t *arguments, uintptr_t stack)
 {
     role what = called->is.role;
     bool changes = what == ROLE_CHANGES || (what == ROLE_SETS && arguments[1]) ||
-                   (what == ROLE_FILLS && !arguments[0]);
+                   (what == ROLE_FILLS && !arguments[called->is.place]);
     if (changes || what == ROLE_USES || what == ROLE_SETS)
         record_at_point(changes ? EVENT_UPDATE : EVENT_READ,
                         place_in(REALM_STATE, (uint64_t)8 * called->is.state), 0, stack);
+    if (what == ROLE_LOADS) {
+        arguments[1] |= RTLD_NODELETE; /* its pages are to be watched */
+        this_step.has_loaded = true;
+    }
     if (what == ROLE_FLAG)
         record_on(EVENT_FLAG, arguments[0]);
     if (called->to_host && arguments[0] && *forbidden_slot(arguments[0]) == arguments[0])
@@ -208,7 +208,7 @@ static void note_effects(const import *called, const uintptr_t *arguments, uintp
                0, stack);
 }
 
-uintptr_t import_called(size_t index, const uintptr_t *arguments, uintptr_t stack)
+uintptr_t import_called(size_t index, uintptr_t *arguments, uintptr_t stack)
 {
     const import *called = &imports[index];
     if (!step_in())
@@ -228,6 +228,8 @@ uintptr_t import_called(size_t index, const uintptr_t *arguments, uintptr_t stac
                           .to_host = called->to_host};
         memcpy(call->arguments, arguments, sizeof call->arguments);
     }
+    if (this_step.at_imports && called->from_plugin)
+        record_at_point(EVENT_POINT, 0, 0, stack);
     note_effects(called, arguments, stack);
     synchroniser = called;
     step_out(true);

@@ -88,13 +88,28 @@ void pages_lift(void)
     open_count = 0;
 }
 
+static bool is_dozing(void)
+{
+    return spent > STEP_STAMINA * keenness * 2 / 3;
+}
+
+static bool is_asleep(void)
+{
+    return spent > STEP_STAMINA * keenness;
+}
+
+static int relaxed(int protection)
+{
+    return protection | (is_dozing() ? PROT_READ : 0);
+}
+
 static void tighten(void)
 {
-    if (spent > STEP_STAMINA * keenness)
+    if (is_asleep())
         return;
     lifted = slack = false;
     for (size_t i = 0; i < region_count; i++)
-        protect(regions[i].start, regions[i].end, regions[i].protection);
+        protect(regions[i].start, regions[i].end, relaxed(regions[i].protection));
 }
 
 void pages_watch(void)
@@ -113,6 +128,7 @@ void pages_refresh(void)
 void pages_begin_step(bool keen)
 {
     keenness = keen ? KEENNESS : 1;
+    slack |= is_dozing();
     spent = 0;
     thunks_rest(false);
     pages_refresh();
@@ -148,7 +164,7 @@ void pages_close(void)
         uintptr_t page = open_pages[--open_count];
         const region *within = region_of(page);
         if (within && !lifted)
-            protect(page, page + PAGE, tally_of(page, within)->protection);
+            protect(page, page + PAGE, relaxed(tally_of(page, within)->protection));
     }
 }
 
@@ -181,11 +197,19 @@ void pages_tire(uintptr_t address, bool writing, unsigned weight)
     pages_spend(weight);
 }
 
+/* The step stops being watched for reads, and then altogether. */
 void pages_spend(unsigned weight)
 {
-    if (spent > STEP_STAMINA * keenness || (spent += weight) <= STEP_STAMINA * keenness)
-        return;
-    lapse(0, true);
-    pages_lift();
-    thunks_rest(true);
+    bool was_dozing = is_dozing();
+    bool was_asleep = is_asleep();
+    spent += was_asleep ? 0 : weight;
+    if (is_asleep() && !was_asleep) {
+        lapse(0, true);
+        recorded->snags |= SNAG_OUTRUN;
+        pages_lift();
+        thunks_rest(true);
+    } else if (is_dozing() && !was_dozing) {
+        lapse(0, false);
+        tighten();
+    }
 }

@@ -127,7 +127,7 @@ typedef struct outcall {
 
 extern _Thread_local unsigned outcall_count;
 
-void imports_redirect(void);
+void imports_redirect(const module *of);
 
 /* Notes that code at `pc` uses this address. If it only reads an import slot, gives what is there;
  * else 0. */
@@ -137,7 +137,7 @@ uintptr_t use_import_slot(uintptr_t address, bool writing, uintptr_t pc);
 const outcall *outcall_at(uintptr_t stack);
 
 /* Gives the function to go on to. `stack` is where the return address is. */
-uintptr_t import_called(size_t index, const uintptr_t *arguments, uintptr_t stack);
+uintptr_t import_called(size_t index, uintptr_t *arguments, uintptr_t stack);
 
 /* clock.c */
 

@@ -33,21 +33,30 @@ const char *recorder_probe(void)
 void recorder_prepare(trial *run)
 {
     recorded = run->recorded ? run : NULL;
-    if (recorded && !faults_catch())
-        give_up(SNAG_UNFOLLOWED);
+}
+
+static void watch_new_modules(words plugins)
+{
+    static size_t watched;
+    modules_note_plugins(plugins);
+    for (const module *each; (each = module_at(watched)); watched++) {
+        if (each->role == MODULE_HOST)
+            continue;
+        if (!each->is_libc)
+            imports_redirect(each);
+        if (each->data_start < each->data_end)
+            pages_add(each->data_start & -(uintptr_t)PAGE, round_up(each->data_end, PAGE),
+                      each->role == MODULE_RUNTIME ? REGION_RUNTIME : REGION_STATIC);
+    }
 }
 
 void recorder_attach(words paths)
 {
     if (!recorded)
         return;
-    modules_note_plugins(paths);
-    imports_redirect();
-    const module *each;
-    for (size_t i = 0; (each = module_at(i)); i++)
-        if (each->role != MODULE_HOST && !each->is_loader && each->data_start < each->data_end)
-            pages_add(each->data_start & -(uintptr_t)PAGE, round_up(each->data_end, PAGE),
-                      each->role == MODULE_RUNTIME ? REGION_RUNTIME : REGION_STATIC);
+    if (!faults_catch())
+        give_up(SNAG_UNFOLLOWED);
+    watch_new_modules(paths);
     attached = true;
     heap_seal();
 }
@@ -89,6 +98,11 @@ void recorder_end(recording outer)
     if (!attached)
         return;
     step_in();
+    if (this_step.has_loaded) {
+        pages_lift();
+        watch_new_modules((words){0});
+        pages_watch();
+    }
     heap_seal();
     outcall_count = this_step.outer_calls;
     this_step = outer;

@@ -19,13 +19,15 @@ void recorder_attach(words paths);
 
 typedef struct recording {
     bool active;
-    bool serial; /* the host runs what happens now one at a time */
+    bool serial;     /* the host runs what happens now one at a time */
+    bool at_imports; /* every call out of a plugin is a point */
     uint16_t step;
     uint32_t point; /* at which `at_point` runs; 0 for none */
     void (*at_point)(void);
     /* The recorder's own: */
     uint32_t points;
     unsigned outer_calls;
+    bool has_loaded;
     uintptr_t recalled; /* the latest pointer to the host's memory that came from watched memory */
     uint64_t settings;  /* a bit for each signal's handler that it has set, and bit 0 for limits */
 } recording;

@@ -19,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NONE = -1 };
+enum { NONE = -1, MANY_FILES = 8 };
 
 typedef enum path_use { LOOKS, ALTERS, OPENS /* with the flags next */ } path_use;
 
@@ -108,12 +108,16 @@ static const char *stand_in_for(const char *path, bool alters, char moved[static
 {
     static const char *const public_folders[] = {"/tmp/", "/var/tmp/", "/dev/shm/"};
     const char *scratch = recorded->scratch;
+    if (alters && *scratch && strcmp(path, P_tmpdir) == 0)
+        return scratch; /* for tmpfile */
     for (size_t i = 0; i < sizeof public_folders / sizeof *public_folders; i++) {
         size_t length = strlen(public_folders[i]);
         if (strncmp(path, public_folders[i], length) != 0 || !*scratch ||
             strncmp(path, scratch, strlen(scratch)) == 0)
             continue;
         int written = snprintf(moved, PATH_MAX, "%s/%s", scratch, path + length);
+        for (char *slash = moved + strlen(scratch) + 1; (slash = strchr(slash, '/'));)
+            *slash = '%';
         if (written < PATH_MAX && (alters || access(moved, F_OK) == 0))
             return moved;
     }
@@ -309,6 +313,27 @@ static long perform(long number, uintptr_t *arguments, sigset_t *mask)
     return waits ? await_file_lock(number, arguments) : run_unwatched(number, arguments);
 }
 
+static bool is_file_lock(long number, const uintptr_t *arguments)
+{
+    return number == SYS_flock ||
+           (number == SYS_fcntl && (arguments[1] == F_SETLK || arguments[1] == F_SETLKW ||
+                                    arguments[1] == F_OFD_SETLK || arguments[1] == F_OFD_SETLKW));
+}
+
+/* A file lock, or a token in a pipe, a socket or an eventfd, can keep threads apart. */
+static void note_ordering(long number, const uintptr_t *arguments)
+{
+    static const char kernel = 0;
+    bool locks = is_file_lock(number, arguments);
+    struct stat file;
+    if (locks || number == SYS_write || number == SYS_sendto || number == SYS_close)
+        recorder_order(EVENT_RELEASE, &kernel);
+    if (locks ||
+        ((number == SYS_read || number == SYS_recvfrom) && fstat((int)arguments[0], &file) == 0 &&
+         !S_ISREG(file.st_mode) && !S_ISCHR(file.st_mode)))
+        recorder_order(EVENT_ACQUIRE, &kernel);
+}
+
 long syscall_made(long number, uintptr_t *arguments, sigset_t *mask, uintptr_t stack)
 {
     char moved[2][PATH_MAX];
@@ -317,6 +342,9 @@ long syscall_made(long number, uintptr_t *arguments, sigset_t *mask, uintptr_t s
         note_state(number, arguments, stack);
     }
     long result = perform(number, arguments, mask);
+    note_ordering(number, arguments);
+    if (number == SYS_openat && (result >= 0 || recorded->file_count > MANY_FILES))
+        recorded->snags |= result >= 0 ? SNAG_FILE : SNAG_NO_FILE;
     note_buffer(number, arguments, result, stack);
     /* The C library tries a local socket for its cache of names, and does without. */
     const outcall *call = outcall_at(stack);

@@ -141,6 +141,7 @@ static recording begin_recording(size_t index)
     bool switches = it->next == NEXT_AT_POINT || it->next == NEXT_INTERRUPTS;
     return recorder_begin((recording){
         .serial = it->action != ACTION_CALL,
+        .at_imports = it->next == NEXT_INTERRUPTS,
         .step = (uint16_t)index,
         .point = switches ? it->point : 0,
         .at_point = it->next == NEXT_AT_POINT ? give_way : perform_next_here,
@@ -266,7 +267,7 @@ static void run_hooks(size_t index)
 /* Either timer's signal ends the process. The second is for a call that waits. */
 static void set_watchdog(long milliseconds)
 {
-    long waiting = milliseconds * 2 + 1000;
+    long waiting = milliseconds + 700;
     struct itimerval busy = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}};
     struct itimerval idle = {.it_value = {waiting / 1000, waiting % 1000 * 1000}};
     if (!stage.debugged) {
@@ -318,7 +319,8 @@ static _Noreturn void take_turns(int thread)
         else
             turns_yield();
     }
-    _exit(EXIT_SUCCESS);
+    _exit(stage.debugged &&
+          stage.run->outcomes[stage.run->victim].digest == stage.run->wrong_digest);
 }
 
 static void *second_thread(void *unused)

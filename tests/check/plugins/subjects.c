@@ -91,6 +91,32 @@ PROCEDURE(finalises)
     RETURNINT(1);
 }
 
+static char *workspace;
+
+PROCEDURE(prepare)
+{
+    static char space[32];
+    pthread_mutex_lock(&lock);
+    workspace = space;
+    pthread_mutex_unlock(&lock);
+}
+
+PROCEDURE(prepared)
+{
+    pthread_mutex_lock(&lock);
+    char *space = workspace;
+    pthread_mutex_unlock(&lock);
+    if (space)
+        snprintf(space, 32, "%lld", (long long)GETINT(ARG0));
+}
+
+PROCEDURE(own_buffer)
+{
+    static _Thread_local char own[32];
+    snprintf(own, sizeof own, "%lld", (long long)GETINT(ARG0));
+    RETURNSTR(own);
+}
+
 PROCEDURE(exits)
 {
     exit(7);
@@ -118,4 +144,7 @@ ADDPROC(exits, "subjects.exits", "b", ".void", "");
 ADDPROC(spins, "subjects.spins", "b", ".void", "");
 ADDPROC(refuses, "subjects.refuses", "b", ".void", "n=.int");
 ADDPROC(finalises, "subjects.finalises", "b", ".int", "");
+ADDPROC(prepare, "subjects.prepare", "b", ".void", "");
+ADDPROC(prepared, "subjects.prepared", "b", ".void", "n=.int");
+ADDPROC(own_buffer, "subjects.own_buffer", "b", ".string", "n=.int");
 ENDLOADFUNCS

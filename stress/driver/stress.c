@@ -137,14 +137,16 @@ static stress_verdict verdict(const stress_plan *plan, const stress_report *repo
     bool failed = report->lane_overlaps > 0 || report->ended.kind == ENDED_FAULT ||
                   report->cause == BLAME_CONCURRENCY;
     bool doubtful = ended_by_plugin(report->ended);
+    bool all_refused = plan->confinement != CONFINED_NOT; /* a user may mean to stress a signal */
     for (size_t i = 0; i < plan->calls.count; i++) {
         finding found = report->calls[i].found;
+        all_refused &= report->calls[i].signalled;
         failed |= found == FOUND_WRONG;
         doubtful |= found == FOUND_UNCONFIRMED || found == FOUND_UNTESTED;
     }
     if (failed)
         return STRESS_FAILED;
-    return doubtful ? STRESS_INCONCLUSIVE : STRESS_PASSED;
+    return doubtful || all_refused ? STRESS_INCONCLUSIVE : STRESS_PASSED;
 }
 
 static bool run_trial(trial *run, ending *end, stress_report *report, problem *why)

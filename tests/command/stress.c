@@ -17,6 +17,12 @@ TEST(made_up_calls_find_a_race_and_follow_the_seed)
     assert_contains(stress(2, "--only", "absent").err, "--only matches no procedure");
 }
 
+TEST(made_up_calls_that_are_all_refused_test_nothing)
+{
+    stress(3, "--only", "*.refuse");
+    stress(0, "--call", "specimen.refuse");
+}
+
 TEST(a_crash_on_made_up_arguments_is_not_a_race)
 {
     const char *report = laneway(3, "stress", RIDDLES, "--seconds=0.1", "--vms=2").out;

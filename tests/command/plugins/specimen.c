@@ -168,6 +168,11 @@ PROCEDURE(eventually)
         abort();
 }
 
+PROCEDURE(refuse)
+{
+    RETURNSIGNAL(SIGNAL_INVALID_ARGUMENTS, "never")
+}
+
 LOADFUNCS
 ADDPROC(counter, "specimen.counter", "b", ".int", "");
 ADDPROC(own_counter, "specimen.own_counter", "b", ".int", "");
@@ -185,4 +190,5 @@ ADDPROC(nap, "specimen.nap", "b", ".void", "milliseconds=.int");
 ADDPROC(always, "specimen.always", "b", ".void", "how=.string");
 ADDPROC(in_company, "specimen.in_company", "b", ".void", "how=.string");
 ADDPROC(eventually, "specimen.eventually", "b", ".void", "");
+ADDPROC(refuse, "specimen.refuse", "b", ".void", "");
 ENDLOADFUNCS

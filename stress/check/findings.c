@@ -20,10 +20,13 @@ static bool is_accepted(const check_plan *plan, const check_finding *found)
 /* A stripped array has a name for each element, but one instruction uses them all. */
 static bool is_same(const check_finding *a, const check_finding *b)
 {
+    if (a->kind != b->kind)
+        return false;
+    const char *here = a->locations[0].text;
+    const char *there = b->locations[0].text;
     bool nameless = strstr(a->object, "+0x") && strstr(b->object, "+0x");
-    return strcmp(a->name, b->name) == 0 ||
-           (nameless && a->kind == b->kind && a->location_count && b->location_count &&
-            strcmp(a->locations[0].text, b->locations[0].text) == 0);
+    return strcmp(a->object, b->object) == 0 ||
+           (nameless && here && there && strcmp(here, there) == 0);
 }
 
 check_finding *add_finding(desk *at, check_finding found)
@@ -86,6 +89,14 @@ static bool is_librarys_affair(const desk *at, trace in, const conflict *found)
     return false;
 }
 
+/* What the runtime stores in a plugin's memory is its output, and never an atomic of the plugin's.
+ */
+static bool is_plain(desk *at, const event *made)
+{
+    return (is_change(made) && role_at(at, made->pc) == MODULE_RUNTIME) ||
+           ask(at, symbols_plain_code, made->pc);
+}
+
 bool refine(desk *at, const take *in, conflict *found)
 {
     const event *first = found->first;
@@ -96,9 +107,10 @@ bool refine(desk *at, const take *in, conflict *found)
         (ask(at, symbols_atomic_data, second->address) ||
          (ask(at, symbols_atomic_code, first->pc) && ask(at, symbols_atomic_code, second->pc))))
         return false;
-    if (is_librarys_affair(at, in->events, found))
+    if (is_librarys_affair(at, in->events, found) || ask(at, symbols_of_streams, first->site) ||
+        ask(at, symbols_of_streams, second->site) || ask(at, symbols_of_streams, first->address))
         found->level = SEVERITY_SUSPECT;
-    else if (ask(at, symbols_plain_code, first->pc) || ask(at, symbols_plain_code, second->pc))
+    else if (is_plain(at, first) || is_plain(at, second))
         found->level = SEVERITY_RACE;
     return true;
 }

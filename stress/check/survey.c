@@ -29,7 +29,8 @@ typedef struct sampling {
     sample *samples;
     size_t count;
     size_t mishaps;
-    const char *refusal; /* the first */
+    bool has_small_handles; /* a set-up call changed a static, and gave a small number */
+    const char *refusal;    /* the first */
 } sampling;
 
 static bool has_vast_number(const script_line *line)
@@ -38,6 +39,25 @@ static bool has_vast_number(const script_line *line)
         char *end;
         double number = strtod(line->call.items[i], &end);
         if (!*end && !(fabs(number) < 1e4))
+            return true;
+    }
+    return false;
+}
+
+static bool is_small_number(const char *text)
+{
+    enum { SMALL = 64 };
+    char *end;
+    return strtoul(text, &end, 10) <= SMALL && end != text && !*end;
+}
+
+static bool makes_small_handles(const take *run)
+{
+    for (size_t i = 0; i < run->events.count; i++) {
+        const event *each = &run->events.events[i];
+        const script_line *line = score_line(run->of, each->step);
+        if (is_change(each) && realm_of(each->address) >= REALM_MODULE && line && line->name &&
+            is_small_number(run->outcomes[each->step].text))
             return true;
     }
     return false;
@@ -209,6 +229,7 @@ static bool try_samples(desk *at, sampling *all)
     for (size_t i = 0; i < calls->count; i++)
         if (by_step[i] && run.outcomes[i].finished)
             note_outcome(at, all, by_step[i], &run.outcomes[i]);
+    all->has_small_handles |= makes_small_handles(&run);
     note_footprints(at, &run, by_step);
     add_kept_handles(at, &run);
     if (run.last == NO_STEP)
@@ -219,6 +240,36 @@ static bool try_samples(desk *at, sampling *all)
     if (by_step[victim])
         note_mishap(at, all, &run, by_step[victim]);
     return all->mishaps < MOST_MISHAPS && !at->failed;
+}
+
+/* An accepted call that went the same way, with an earlier result for that word; or NULL. */
+static const sample *twin_with_handle(const script *calls, const sampling *all, const sample *of,
+                                      size_t word)
+{
+    for (const sample *each = all->samples; each < all->samples + all->count; each++) {
+        const script_line *line = &calls->lines[each->line];
+        if (each->returned && !each->refused && word < line->call.count &&
+            line->sources[word] != NO_LINE && memcmp(each->paths, of->paths, sizeof of->paths) == 0)
+            return each;
+    }
+    return NULL;
+}
+
+/* A small number that works as a handle may be another VM's, which no caller would have. */
+static void drop_guessed_handles(subject *about, sampling *all)
+{
+    for (size_t i = 0; all->has_small_handles && i < all->count; i++) {
+        sample *guess = &all->samples[i];
+        words call = about->calls.lines[guess->line].call;
+        const sample *twin = NULL;
+        for (size_t word = 1; !guess->given && !twin && word < call.count; word++)
+            if (is_small_number(call.items[word]))
+                twin = twin_with_handle(&about->calls, all, guess, word);
+        guess->returned &= !twin;
+        for (size_t j = 0; twin && j < about->touch_count; j++)
+            if (about->touches[j].line == guess->line)
+                about->touches[j].line = twin->line;
+    }
 }
 
 static int shared_paths(const uint64_t *a, const uint64_t *b)
@@ -313,6 +364,7 @@ void survey(desk *at)
     at->failed = !gather_calls(at, &all);
     while (!at->failed && try_samples(at, &all))
         continue;
+    drop_guessed_handles(at->about, &all);
     uint64_t seen[PATHS / 64] = {0};
     for (int refused = 0; refused <= 1; refused++)
         for (const sample *each = all.samples; each && each < all.samples + all.count; each++)

@@ -282,6 +282,18 @@ bool symbols_atomic_code(symbols *in, uint64_t pc)
     return file && is_system_file(file) && strstr(basename(file), "atomic");
 }
 
+bool symbols_of_streams(symbols *in, uint64_t address)
+{
+    static const char *const prefixes[] = {
+        "_ZNKSt5ctype", "_ZNSt6locale", "_ZNKSt6locale",           "_ZSt4cout",
+        "_ZSt4cerr",    "_ZSt4clog",    "_ZN12_GLOBAL__N_17ctype_"};
+    const char *name = symbol_at(in, address);
+    for (size_t i = 0; name && i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
 bool symbols_plain_code(symbols *in, uint64_t pc)
 {
     Dwarf_Die unit;

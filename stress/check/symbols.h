@@ -26,6 +26,9 @@ bool symbols_atomic_code(symbols *in, uint64_t pc);
 /* Whether the instruction's sources are at hand and use no atomics at all. */
 bool symbols_plain_code(symbols *in, uint64_t pc);
 
+/* Whether it is part of the C++ runtime's locales or standard streams, linked in statically. */
+bool symbols_of_streams(symbols *in, uint64_t address);
+
 /* The undefined symbols and the libraries that the module needs, and their count. */
 words symbols_needs(symbols *of);
 

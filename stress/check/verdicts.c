@@ -41,8 +41,9 @@ static check_verdict weight_of(const check_finding *found)
 static const char *advice_on(const check_finding *doubt)
 {
     if (doubt->kind == KIND_RACE)
-        return "a plain load or store looks just like an atomic one; build with -g and declare the "
-               "variable _Atomic, or accept the finding by name if it is atomic already";
+        return "a plain load or store looks just like an atomic one; if the variable is plain, "
+               "this is a race; if not, declare it _Atomic and build with -g, or accept the "
+               "finding by name";
     if (doubt->kind == KIND_IMPORT)
         return "without the recorder there is no telling which procedures call it, or under what "
                "lock; accept the finding by name if they are safe";

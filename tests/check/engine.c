@@ -63,7 +63,9 @@ TEST(finalisers_do_not_race_with_each_other)
 
 TEST(a_race_that_a_sibling_must_set_up_is_found)
 {
-    assert_string_equal(check("*.prepared")->findings->name, "race:space");
+    const check_procedure *result = check("*.prepared");
+    assert_int_equal(result->verdict, VERDICT_UNSAFE);
+    assert_string_equal(result->findings->name, "race:space");
 }
 
 TEST(a_thread_local_buffer_is_safe_from_threads_but_not_from_signals)

@@ -11,6 +11,10 @@ typedef struct scope {
     lw_vm *vm;
     lw_plugin **plugins;
     size_t count;
+    /* If set, runs whenever a plugin calls a method of an object that was written as an argument.
+     */
+    void (*on_callback)(void *data);
+    void *callback_data;
 } scope;
 
 /* Creates a VM and loads all the files. `policy` is as in lw_load_options, or NULL. Whether or not
@@ -21,5 +25,7 @@ void scope_close(scope *opened);
 
 /* A procedure that can be called; else NULL, and `why` offers the nearest names. */
 lw_proc *scope_find(const scope *where, const char *name, problem *why);
+
+const char *without_namespace(const char *name);
 
 #endif

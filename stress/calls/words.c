@@ -1,9 +1,8 @@
 #include "stress/calls/words.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char blanks[] = " \t\r\n";
 
 static bool is_escape(const char *at, char quote)
 {
@@ -17,7 +16,7 @@ static bool copy_word(const char **from, char **to, problem *why)
 {
     const char *at = *from;
     char quote = 0;
-    for (; *at && (quote || !strchr(blanks, *at)); at++) {
+    for (; *at && (quote || !strchr(BLANKS, *at)); at++) {
         if (is_escape(at, quote)) {
             if (!*++at)
                 return problem_set(why, PROBLEM_USAGE, "nothing follows the last backslash");
@@ -47,7 +46,7 @@ bool words_split(const char *line, words *list, problem *why)
         return problem_no_memory(why);
 
     char *text = (char *)(list->items + most);
-    while (*(line += strspn(line, blanks))) {
+    while (*(line += strspn(line, BLANKS))) {
         list->items[list->count++] = text;
         if (!copy_word(&line, &text, why)) {
             free(list->items);
@@ -56,4 +55,41 @@ bool words_split(const char *line, words *list, problem *why)
         }
     }
     return true;
+}
+
+bool words_select(words globs, const char *name)
+{
+    for (size_t i = 0; i < globs.count; i++)
+        if (fnmatch(globs.items[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return globs.count == 0;
+}
+
+const char *word_end(const char *at)
+{
+    for (char quote = 0; *at && (quote || !strchr(BLANKS, *at)); at++) {
+        if (is_escape(at, quote) && at[1])
+            at++;
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+    }
+    return at;
+}
+
+void word_write(FILE *out, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+.,/:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, out);
+    } else if (strchr(word, '\'') && !strpbrk(word, "\"\\$`!")) {
+        fprintf(out, "\"%s\"", word);
+    } else {
+        fputc('\'', out);
+        for (; *word; word++)
+            fputs(*word == '\'' ? "'\\''" : (char[]){*word, '\0'}, out);
+        fputc('\'', out);
+    }
 }

@@ -6,17 +6,11 @@
 
 _Thread_local worker *this_worker;
 
-size_t random_below(uint64_t *state, size_t bound)
-{
-    *state += 0x9E3779B97F4A7C15U;
-    return digest_number(digest_number(*state, 0), 0) % bound;
-}
-
 bool worker_call(worker *self, size_t index)
 {
     trial *run = self->run;
     call_record *record = &run->shared->calls[index];
-    const call *bound = &self->place->calls[index];
+    const call *bound = station_call(self->place, run, index);
     lw_vm *vm = self->place->where.vm;
 
     self->turned_back = false;

@@ -3,6 +3,7 @@
 #define STRESS_DRIVER_WORKER_H
 
 #include "stress/calls/call.h"
+#include "stress/calls/slots.h"
 #include "stress/driver/trial.h"
 
 typedef struct worker worker;
@@ -25,8 +26,8 @@ typedef struct relays {
 /* A VM with the plugins loaded and every call bound. */
 typedef struct station {
     scope where;
-    call *calls;
-    size_t bound;
+    call *lines; /* one for each of the script's, blank if it is not used */
+    size_t line_count;
     const worker *last_user;
     lw_vm *neighbour; /* a second VM for nested calls to pass through */
     relays own_relays;
@@ -49,14 +50,16 @@ struct worker {
 /* The calling thread's; NULL in any other thread. */
 extern _Thread_local worker *this_worker;
 
-/* The numbers depend only on the state, so that a control trial can repeat them. */
-size_t random_below(uint64_t *state, size_t bound);
-
 /* Makes one of the plan's calls and compares its outcome. Gives whether it ran. */
 bool worker_call(worker *self, size_t index);
 
 /* Makes a call chosen at random, with any disturbances that are due. */
 void worker_step(worker *self);
+
+static inline const call *station_call(const station *place, const trial *run, size_t index)
+{
+    return &place->lines[run->plan->calls.lines[index]];
+}
 
 /* NULL on failure, with the reason on the board. */
 station *station_open(trial *run);

@@ -1,17 +1,60 @@
 laneway_add_plugin(command_echo ID echo SOURCES plugins/echo.c)
 laneway_add_plugin(command_specimen ID specimen SOURCES plugins/specimen.c)
+laneway_add_plugin(command_trespasser ID trespasser SOURCES plugins/trespasser.c)
+
+# A plugin with a library that the loader has not been told how to find.
+add_library(command_dependency SHARED plugins/echo.c)
+laneway_add_plugin(command_dependent ID dependent SOURCES plugins/echo.c)
+target_link_libraries(command_dependent PRIVATE -Wl,--no-as-needed command_dependency)
+set_target_properties(command_dependency PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(command_dependent PROPERTIES SKIP_BUILD_RPATH ON)
+
+# The generator and the checker read these ones' code, so they are built as plugins ship.
+function(add_shipped_plugin id source optimisation)
+    laneway_add_plugin(command_${id} ID ${id} SOURCES ${source})
+    target_compile_options(command_${id} PRIVATE ${optimisation} -g -fno-sanitize=all)
+    target_link_options(command_${id} PRIVATE -fno-sanitize=all)
+endfunction()
+add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money.c -O2)
+add_shipped_plugin(forger plugins/forger.c -O2)
+add_shipped_plugin(modest plugins/modest.c -O2)
+add_shipped_plugin(riddles plugins/riddles.c -O0)
+add_shipped_plugin(stripped_riddles plugins/riddles.c -O2)
+target_link_options(command_stripped_riddles PRIVATE -s)
 
 laneway_add_tests(command_tests
-    SOURCES run.c usage.c inspect.c call.c stress.c examples.c
-    LIBRARIES laneway PkgConfig::JANSSON
+    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c examples.c
+    LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
             SPECIMEN="$<TARGET_FILE:command_specimen>"
+            TRESPASSER="$<TARGET_FILE:command_trespasser>"
+            RIDDLES="$<TARGET_FILE:command_riddles>"
+            DEPENDENT="$<TARGET_FILE:command_dependent>"
+            DEPENDENCY="$<TARGET_FILE:command_dependency>"
+            MONEY="$<TARGET_FILE:command_money>"
+            FORGER="$<TARGET_FILE:command_forger>"
+            MODEST="$<TARGET_FILE:command_modest>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
-    DEPENDS laneway_command command_echo command_specimen
+    DEPENDS laneway_command command_echo command_specimen command_trespasser command_riddles
+            command_dependent command_money command_forger command_modest
             example_host example_slug example_numbers example_tickets)
 if(LANEWAY_SANITIZE MATCHES thread)
     target_compile_definitions(command_tests PRIVATE UNDER_THREAD_SANITIZER)
 endif()
 
 laneway_add_tests(notation_tests SOURCES words.c notation.c LIBRARIES laneway_stress m)
+
+laneway_add_tests(sandbox_tests
+    SOURCES sandbox.c
+    LIBRARIES laneway_sandbox PkgConfig::SECCOMP ${CMAKE_DL_LIBS} -Wl,--wrap=syscall
+    DEFINES TRESPASSER="$<TARGET_FILE:command_trespasser>"
+    DEPENDS command_trespasser)
+
+laneway_add_tests(generator_tests
+    SOURCES generator.c
+    LIBRARIES laneway_generator
+    DEFINES RIDDLES="$<TARGET_FILE:command_riddles>"
+            STRIPPED_RIDDLES="$<TARGET_FILE:command_stripped_riddles>"
+    DEPENDS command_riddles command_stripped_riddles)

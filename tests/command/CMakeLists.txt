@@ -24,7 +24,7 @@ add_shipped_plugin(stripped_riddles plugins/riddles.c -O2)
 target_link_options(command_stripped_riddles PRIVATE -s)
 
 laneway_add_tests(command_tests
-    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c examples.c
+    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c bench.c examples.c
     LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"

@@ -5,6 +5,9 @@
 
 #define bench(status, ...) laneway(status, "bench", "--scale=0.02", "--repetitions=1", __VA_ARGS__)
 
+static const char numbers[] = EXAMPLES "/numbers.rxplugin";
+static const char slug[] = EXAMPLES "/slug.rxplugin";
+
 static double real_at(json_t *object, const char *key)
 {
     assert_true(json_is_number(json_object_get(object, key)));
@@ -50,10 +53,10 @@ TEST(an_override_cannot_make_a_row_measure_something_else)
 
 TEST(a_procedure_runs_in_parallel_only_if_it_claims_that_it_may)
 {
-    bench(0, "--json", "--threads=2", EXAMPLES "/numbers.rxplugin", "numbers.gcd", "12", "18");
+    bench(0, "--json", "--threads=2", numbers, "numbers.gcd", "12", "18");
     assert_int_equal(json_array_size(at("suites.0.rows")), 4);
     assert_text_at("suites.0.rows.3.case", "reentrant, 2 threads");
-    bench(0, "--json", "--threads=2", EXAMPLES "/slug.rxplugin", "slug.make", "A B");
+    bench(0, "--json", "--threads=2", slug, "slug.make", "A B");
     assert_int_equal(json_array_size(at("suites.0.rows")), 3);
     assert_text_at("suites.0.rows.1.case", "legacy, 2 threads");
     assert_text_at("suites.0.rows.2.case", "reentrant (not declared), 1 thread");
@@ -61,8 +64,7 @@ TEST(a_procedure_runs_in_parallel_only_if_it_claims_that_it_may)
 
 TEST(a_call_that_fails_is_not_timed)
 {
-    assert_contains(bench(1, EXAMPLES "/numbers.rxplugin", "numbers.gcd", "-1", "1").err,
-                    "OUT_OF_RANGE");
+    assert_contains(bench(1, numbers, "numbers.gcd", "-1", "1").err, "OUT_OF_RANGE");
     assert_contains(bench(3, SPECIMEN, "specimen.always", "_exit").err, "ended the process");
     assert_contains(bench(2, SPECIMEN).err, "name one of the plugin's procedures");
     assert_contains(bench(2, "--suite=cals").err, "no suite called 'cals'");

@@ -14,6 +14,8 @@ endfunction()
 set(destination lib/lua/5.4)
 laneway_add_lua_module(laneway_lua laneway ${PROJECT_BINARY_DIR}/${destination} ${sources})
 target_link_libraries(laneway_lua PRIVATE Laneway::laneway ${CMAKE_DL_LIBS})
+# So that a thread that is cancelled in a call runs its cleanups.
+target_compile_options(laneway_lua PRIVATE -fexceptions)
 # Gated modules call into this one, even from states that have not loaded it.
 target_link_options(laneway_lua PRIVATE LINKER:-z,nodelete)
 

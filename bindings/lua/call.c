@@ -1,6 +1,9 @@
 #include "bindings/lua/call.h"
 
 #include "bindings/lua/errors.h"
+#include "bindings/lua/guests.h"
+
+#include <laneway/later.h>
 
 #include <string.h>
 
@@ -119,17 +122,25 @@ static lwl_call *begin(lua_State *L)
     lwl_call *call = lua_touserdata(L, -1);
     int top = lua_gettop(L);
     lua_pop(L, 1);
-    call->crossing.guests = top;
-    call->error = top + 1;
-    call->error_text = top + 2;
+    call->error = top;
+    call->error_text = top + 1;
     lua_settop(L, call->error_text); /* LUA_MINSTACK covers this and WORKING_STACK */
     return call;
+}
+
+static void collect(lwl_state *state)
+{
+    if (!state->should_collect)
+        return;
+    state->should_collect = false;
+    lw_vm_collect(state->vm);
 }
 
 static int run_call(lua_State *L)
 {
     lwl_call *call = begin(L);
-    int given = call->crossing.guests - 1;
+    int given = call->error - 1;
+    collect(call->crossing.state);
     const lw_proc_info *info = lw_describe(call->procedure->proc);
     const lw_signature *signature = info->signature;
     if (!signature)
@@ -142,7 +153,10 @@ static int run_call(lua_State *L)
     lw_value *result = borrow(call);
     for (size_t i = 0; i < argc; call->argc = ++i)
         call->argv[i] = take_argument(call, lwl_parameter(signature, i), (int)i + 1, given);
-    if (lw_call(call->procedure->proc, argc, call->argv, result) != LW_OK)
+    call->is_in_plugin = true;
+    lw_status status = lw_call(call->procedure->proc, argc, call->argv, result);
+    call->is_in_plugin = false;
+    if (status != LW_OK)
         raise_failure(call);
 
     int top = lua_gettop(L);
@@ -150,7 +164,8 @@ static int run_call(lua_State *L)
     return give_result(call, signature->result, lua_gettop(L) - top);
 }
 
-/* The procedure's value changes places with one of the pool's, since a finaliser may call it. */
+/* The procedure's value changes places with one of the pool's, which an object can take. Finalisers
+ * leave it alone until then, because no call inside another is quick. */
 static int run_return(lua_State *L)
 {
     lwl_call *call = lua_touserdata(L, -1);
@@ -177,6 +192,19 @@ static void give_back_values(const lwl_call *call, bool failed)
     }
 }
 
+static void unlink_innermost(lwl_state *const *state)
+{
+    (*state)->call = (*state)->call->outer;
+}
+
+/* The state may outlive a thread that is cancelled in the call, and must not keep its stack. */
+static int run_as_innermost(lua_State *L, lwl_call *call)
+{
+    __attribute__((cleanup(unlink_innermost))) lwl_state *const state = call->crossing.state;
+    state->call = call;
+    return lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+}
+
 static int protect(lua_State *L, lwl_procedure *procedure, lua_CFunction run)
 {
     lwl_state *state = procedure->state;
@@ -189,9 +217,9 @@ static int protect(lua_State *L, lwl_procedure *procedure, lua_CFunction run)
     lua_pushcfunction(L, run);
     lua_insert(L, 1);
     lua_pushlightuserdata(L, &call);
-    state->call = &call;
-    int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
-    state->call = call.outer;
+    lua_Integer last_guest = state->last_guest;
+    int status = run_as_innermost(L, &call);
+    lwl_dismiss_guests(L, state, last_guest);
     give_back_values(&call, status != LUA_OK);
     return status == LUA_OK ? lua_gettop(L) : lua_error(L);
 }

@@ -30,6 +30,7 @@ typedef struct lwl_call {
     size_t first_lent; /* the result's place in the pool; the arguments' places follow */
     size_t argc;
     lw_value **argv;
+    bool is_in_plugin; /* so its Lua frame is the running one, and its stack indices hold */
 
     /* The latest error in a callback, and the signal that the plugin was given for it. */
     int error;      /* a stack index */

@@ -6,17 +6,10 @@
 #include "bindings/lua/slots.h"
 #include "bindings/lua/state.h"
 
-/* A guest is a Lua object that a plugin can call methods of. Its value has this class, and a
- * payload with these hooks that holds its key in the call's table of guests. Keys are never used
- * again, so a value that outlasts the call refers to nothing. */
-#define LWL_GUEST_CLASS "lua.object"
-extern const lw_payload_hooks lwl_guest_hooks;
-
 /* The conversions of one call or one callback. */
 typedef struct lwl_crossing {
     lua_State *L;
     lwl_state *state;
-    int guests;       /* the stack index of their table, which is nil until there is one */
     bool saw_objects; /* a value may now hold a payload that should not linger */
 
     /* What is being stored, for errors. */
@@ -38,7 +31,8 @@ _Noreturn void lwl_refuse(const lwl_crossing *crossing, const char *why);
 /* Raises the VM's last failure, unless the status is LW_OK. */
 void lwl_check(const lwl_crossing *crossing, lw_status status);
 
-/* Pushes the slot that the type declares, unless that is blank and another is not. */
+/* Pushes the slot that the type declares, unless that is blank and another is not, or the value
+ * has a payload with hooks. */
 void lwl_push(lwl_crossing *crossing, lw_value *value, lw_type type);
 
 /* The same for the pool's value `place`, which an object takes for its own instead of a copy. */
@@ -46,9 +40,6 @@ void lwl_push_lent(lwl_crossing *crossing, size_t place, lw_type type);
 
 /* Makes the table at an absolute index hold the value's children, and no further elements. */
 void lwl_fill(lwl_crossing *crossing, int index, lw_value *value, lw_type type);
-
-/* Pushes the Lua object that the value stands for; false, and nothing, if there is none. */
-bool lwl_push_guest(const lwl_crossing *crossing, const lw_value *value);
 
 /* A copy, for the caller to destroy. */
 lw_value *lwl_copy(const lwl_crossing *crossing, const lw_value *value);

@@ -18,13 +18,32 @@ enum { RUNNER = 1, CLOSER };
 /* Its address is the registry's key for a coroutine that is not in use. */
 static const char idle_runner;
 
-static lw_mark enter(lua_State *L, lw_gate *gate)
+static lw_status enter(lw_gate *gate)
 {
-    lw_mark mark = lw_unwind_mark();
-    lw_status status = gate ? lw_gate_enter(gate) : lw_lane_hold();
-    if (status != LW_OK)
-        lwl_raise(L, status, lw_gate_error(status));
-    return mark;
+    return gate ? lw_gate_enter(gate) : lw_lane_hold();
+}
+
+static _Noreturn void raise_refusal(lua_State *L, lw_status status)
+{
+    lwl_raise(L, status, lw_gate_error(status));
+}
+
+static bool is_running_as_finaliser(lua_State *L)
+{
+    lua_Debug frame;
+    return lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) &&
+           strcmp(frame.namewhat, "metamethod") == 0 && strcmp(frame.name, "__gc") == 0;
+}
+
+/* Lua calls a finaliser only once, unless its object is given a metatable again. */
+static int put_off_or_raise(lua_State *L, lw_status status)
+{
+    enum { OBJECT = FUNCTION + 1 };
+    if (!is_running_as_finaliser(L) || !lua_getmetatable(L, OBJECT))
+        raise_refusal(L, status);
+    lua_setmetatable(L, OBJECT);
+    lua_settop(L, 0);
+    return LUA_OK;
 }
 
 /* Leaving fails if an error jumped out of a gate that the function itself had entered. */
@@ -36,7 +55,10 @@ static void leave(lw_gate *gate, lw_mark mark)
 
 static int run_inside(lua_State *L, lw_gate *gate)
 {
-    lw_mark mark = enter(L, gate);
+    lw_mark mark = lw_unwind_mark();
+    lw_status entry = enter(gate);
+    if (entry != LW_OK)
+        return put_off_or_raise(L, entry);
     int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
     leave(gate, mark);
     return status;
@@ -111,7 +133,10 @@ static int resume(lua_State *L, int previous, lua_KContext context)
     int count = lua_gettop(L) - CLOSER;
     transfer(L, L, runner, count);
 
-    lw_mark mark = enter(L, gate);
+    lw_mark mark = lw_unwind_mark();
+    lw_status entry = enter(gate);
+    if (entry != LW_OK)
+        raise_refusal(L, entry);
     int status = lua_resume(runner, L, is_start ? count - 1 : count, &count);
     if (status != LUA_OK && status != LUA_YIELD)
         lua_resetthread(runner);

@@ -4,6 +4,7 @@
 
 #include "bindings/lua/call.h"
 #include "bindings/lua/errors.h"
+#include "bindings/lua/guests.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ typedef struct callback {
 } callback;
 
 /* The stack of run_method starts with these. */
-enum { CALLBACK = 1, GUESTS, RECEIVER };
+enum { CALLBACK = 1, RECEIVER };
 
 static _Noreturn void raise_signal(lua_State *L, int code, const char *format, const char *member)
 {
@@ -81,13 +82,12 @@ static int run_method(lua_State *L)
     const lw_signature *signature = lw_describe(back->method->proc)->signature;
     lwl_crossing crossing = {.L = L,
                              .state = back->state,
-                             .guests = GUESTS,
                              .function = member,
                              .is_result = true,
                              .position = 1,
                              .name = ""};
     luaL_checkstack(L, 2 * (int)back->argc + LUA_MINSTACK, "too many arguments");
-    if (!lwl_push_guest(&crossing, back->argv[0]))
+    if (!lwl_push_guest(L, back->argv[0]))
         raise_signal(L, LW_SIGNAL_REFERENCE_INVALID,
                      "the receiver of '%s' was lent to a call that has ended", member);
     for (size_t i = 1; i < back->argc; i++)
@@ -129,12 +129,16 @@ static lw_status call_method(lw_vm *vm, void *data, size_t argc, lw_value **argv
     lwl_call *call = state->call;
     if (!call)
         return lw_raise(vm, LW_SIGNAL_REFERENCE_INVALID, "the receiver's call has ended");
+    if (!call->is_in_plugin)
+        return lw_raise(vm, LW_SIGNAL_REFERENCE_INVALID, "only a procedure can call a Lua object");
     lua_State *L = call->crossing.L;
     lua_pushcfunction(L, run_method);
     callback back = {state, data, argc, argv, result};
     lua_pushlightuserdata(L, &back);
-    lua_pushvalue(L, call->crossing.guests);
-    return lua_pcall(L, 2, 0, 0) == LUA_OK ? LW_OK : signal_error(vm, call);
+    call->is_in_plugin = false;
+    lw_status status = lua_pcall(L, 1, 0, 0) == LUA_OK ? LW_OK : signal_error(vm, call);
+    call->is_in_plugin = true;
+    return status;
 }
 
 static lw_proc *define(lwl_state *state, const char *member, lw_definition definition)

@@ -2,6 +2,9 @@
 
 #include "bindings/lua/call.h"
 #include "bindings/lua/errors.h"
+#include "bindings/lua/survey.h"
+
+#include <laneway/later.h>
 
 #define OBJECT_TYPE "laneway.object"
 
@@ -11,6 +14,17 @@ lwl_object *lwl_new_object(lua_State *L, lwl_state *state, lw_kind kind)
     *object = (lwl_object){.state = state, .kind = kind};
     luaL_setmetatable(L, OBJECT_TYPE);
     return object;
+}
+
+void lwl_give_value(lua_State *L, lwl_object *object, lw_value *value)
+{
+    enum { KILOBYTE = 1024 };
+    object->value = value;
+    size_t bytes = object->state->unreported_bytes + lwl_survey_of(value).bytes;
+    size_t kilobytes = bytes / KILOBYTE;
+    object->state->unreported_bytes = bytes % KILOBYTE;
+    if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1)
+        lua_gc(L, LUA_GCSTEP, kilobytes < INT_MAX ? (int)kilobytes : INT_MAX);
 }
 
 lwl_object *lwl_to_object(lua_State *L, int index)
@@ -33,26 +47,29 @@ static lwl_object *check_open_object(lua_State *L)
     return object;
 }
 
-static bool try_to_close(lwl_object *object)
+static bool try_to_close(lwl_object *object, void (*let_go)(lw_value *))
 {
     if (object->value && lwl_is_an_argument(object->state, object->value))
         return false;
-    lw_value_destroy(object->value);
+    let_go(object->value);
     object->value = NULL;
     return true;
 }
 
 static int close_object(lua_State *L)
 {
-    if (!try_to_close(check_object(L)))
+    if (!try_to_close(check_object(L), lw_value_destroy))
         lwl_raise(L, LW_BUSY, "the object cannot be closed while a procedure is using it");
     return 0;
 }
 
-/* One that another finaliser revived may be in use, and then waits for a later collection. */
+/* Plain Lua code must not wait for the lane, so the next call finalises the value. An object that
+ * another finaliser revived may be in use, and is then left for a later collection. */
 static int collect_object(lua_State *L)
 {
-    if (!try_to_close(check_object(L)))
+    lwl_object *object = check_object(L);
+    object->state->should_collect = true;
+    if (!try_to_close(object, lw_value_release))
         luaL_setmetatable(L, OBJECT_TYPE);
     return 0;
 }
@@ -76,12 +93,11 @@ static int read_object(lua_State *L)
     lua_settop(L, 1);
     if (lwl_slots(object->value) & LWL_OPAQUE)
         return 1;
-    lua_pushnil(L);
-    lwl_crossing crossing = {.L = L, .state = object->state, .guests = 2};
+    lwl_crossing crossing = {.L = L, .state = object->state};
     lwl_object *copy = lwl_new_object(L, object->state, object->kind);
     copy->value = lwl_copy(&crossing, object->value);
     lwl_push(&crossing, copy->value, (lw_type){.kind = LW_KIND_VOID});
-    try_to_close(copy);
+    try_to_close(copy, lw_value_destroy);
     return 1;
 }
 

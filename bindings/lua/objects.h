@@ -15,6 +15,9 @@ void lwl_register_objects(lua_State *L);
 /* Pushes an object, for the caller to give a value. */
 lwl_object *lwl_new_object(lua_State *L, lwl_state *state, lw_kind kind);
 
+/* Tells Lua's collector of the value's memory too, so finalisers may run. */
+void lwl_give_value(lua_State *L, lwl_object *object, lw_value *value);
+
 /* NULL if the Lua value is something else. */
 lwl_object *lwl_to_object(lua_State *L, int index);
 

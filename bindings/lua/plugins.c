@@ -3,6 +3,8 @@
 #include "bindings/lua/call.h"
 #include "bindings/lua/errors.h"
 
+#include <laneway/later.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -108,7 +110,7 @@ static void push_functions(lua_State *L, lwl_state *state, lwl_plugin *record)
     int by_name = owner + 2;
     lua_newtable(L);
     lua_newtable(L);
-    for (size_t i = 0; i < record->count && record->plugin; i++) {
+    for (size_t i = 0; i < record->count; i++) {
         lwl_procedure *procedure = &record->procedures[i];
         lw_proc *proc = lw_plugin_proc(record->plugin, i);
         const char *name = lw_describe(proc)->name;
@@ -136,6 +138,24 @@ static void push_functions(lua_State *L, lwl_state *state, lwl_plugin *record)
     lua_settop(L, table);
 }
 
+/* A Lua function from the state and a plugin to its table of functions. */
+static int push_plugin(lua_State *L)
+{
+    lwl_state *state = lua_touserdata(L, 1);
+    lwl_plugin *record = push_record(L, state, lua_touserdata(L, 2));
+    if (lua_getiuservalue(L, -1, 1) == LUA_TTABLE)
+        return 1;
+    lua_pop(L, 1);
+    push_functions(L, state, record);
+    lua_createtable(L, 0, 1);
+    lua_pushvalue(L, -3);
+    lua_setfield(L, -2, PLUGIN_TYPE);
+    lua_setmetatable(L, -2);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, -3, 1);
+    return 1;
+}
+
 int lwl_load(lua_State *L)
 {
     lwl_state *state = lwl_open_state(L);
@@ -155,17 +175,10 @@ int lwl_load(lua_State *L)
         lwl_raise(L, LW_BAD_POLICY, complaint);
     }
 
-    lwl_plugin *record = push_record(L, state, plugin);
-    if (lua_getiuservalue(L, -1, 1) == LUA_TTABLE)
-        return 1;
-    lua_pop(L, 1);
-    push_functions(L, state, record);
-    lua_createtable(L, 0, 1);
-    lua_pushvalue(L, -3);
-    lua_setfield(L, -2, PLUGIN_TYPE);
-    lua_setmetatable(L, -2);
-    lua_pushvalue(L, -1);
-    lua_setiuservalue(L, -3, 1);
+    lua_pushcfunction(L, push_plugin);
+    lua_pushlightuserdata(L, state);
+    lua_pushlightuserdata(L, plugin);
+    lwl_call_undisturbed(L, 2, 1);
     return 1;
 }
 
@@ -192,6 +205,7 @@ int lwl_unload(lua_State *L)
         lwl_raise(L, LW_BUSY, "the plugin cannot be unloaded while it is in a call");
     retire(state, record);
     lwl_pool_drain(&state->pool);
+    lw_vm_collect(state->vm);
     lua_pushnil(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, plugin);
     lw_unload(plugin);
@@ -206,11 +220,9 @@ static const lwl_procedure *check_procedure(lua_State *L)
     return lua_touserdata(L, -1);
 }
 
-int lwl_describe(lua_State *L)
+static int push_description(lua_State *L)
 {
-    const lw_proc_info *info = lw_describe(check_procedure(L)->proc);
-    if (!info)
-        return luaL_argerror(L, 1, "its plugin has been unloaded");
+    const lw_proc_info *info = lw_describe(lua_touserdata(L, 1));
     const char *const fields[][2] = {{"name", info->name},
                                      {"returns", info->returns},
                                      {"arguments", info->arguments},
@@ -223,5 +235,15 @@ int lwl_describe(lua_State *L)
         lua_pushstring(L, fields[i][1]);
         lua_setfield(L, -2, fields[i][0]);
     }
+    return 1;
+}
+
+int lwl_describe(lua_State *L)
+{
+    lw_proc *proc = check_procedure(L)->proc;
+    luaL_argcheck(L, proc, 1, "its plugin has been unloaded");
+    lua_pushcfunction(L, push_description);
+    lua_pushlightuserdata(L, proc);
+    lwl_call_undisturbed(L, 1, 1);
     return 1;
 }

@@ -1,5 +1,9 @@
 #include "bindings/lua/pool.h"
 
+#include "bindings/lua/survey.h"
+
+#include <laneway/later.h>
+
 #include <stdlib.h>
 
 static bool grow(lwl_pool *pool)
@@ -28,7 +32,10 @@ lw_value *lwl_pool_lend(lwl_pool *pool, lw_vm *vm)
 void lwl_pool_drain(lwl_pool *pool)
 {
     for (size_t i = pool->lent; i < pool->capacity; i++) {
-        lw_value_destroy(pool->values[i]);
+        if (lwl_survey_of(pool->values[i]).may_wait)
+            lw_value_release(pool->values[i]);
+        else
+            lw_value_destroy(pool->values[i]);
         pool->values[i] = NULL;
     }
 }

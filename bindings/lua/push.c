@@ -2,9 +2,8 @@
  * the one that they declare. */
 #include "bindings/lua/convert.h"
 
+#include "bindings/lua/guests.h"
 #include "bindings/lua/objects.h"
-
-#include <string.h>
 
 enum { STACK_FOR_A_LEVEL = 8 };
 
@@ -19,6 +18,8 @@ static lwl_slot declared_slot(lw_type type)
 
 static lwl_slot slot_to_push(const lw_value *value, lw_type type)
 {
+    if (lwl_has_hooks(value))
+        return LWL_OPAQUE;
     lwl_slot declared = declared_slot(type);
     bool is_declared = type.kind != LW_KIND_VOID;
     /* Most values are what they are declared to be, which one look shows. */
@@ -30,22 +31,6 @@ static lwl_slot slot_to_push(const lw_value *value, lw_type type)
     if (!slots || (is_declared && (slots & declared)))
         return declared;
     return (lwl_slot)(slots & -slots);
-}
-
-bool lwl_push_guest(const lwl_crossing *crossing, const lw_value *value)
-{
-    size_t length = 0;
-    const lw_payload_hooks *hooks = NULL;
-    const void *payload = lw_get_payload(value, &length, &hooks);
-    lua_Integer key = 0;
-    if (hooks != &lwl_guest_hooks || length != sizeof key ||
-        lua_isnil(crossing->L, crossing->guests))
-        return false;
-    memcpy(&key, payload, sizeof key);
-    if (lua_rawgeti(crossing->L, crossing->guests, key) != LUA_TNIL)
-        return true;
-    lua_pop(crossing->L, 1);
-    return false;
 }
 
 lw_value *lwl_copy(const lwl_crossing *crossing, const lw_value *value)
@@ -62,7 +47,7 @@ lw_value *lwl_copy(const lwl_crossing *crossing, const lw_value *value)
 static lwl_object *push_opaque(lwl_crossing *crossing, const lw_value *value, lw_type type)
 {
     crossing->saw_objects = true;
-    return lwl_push_guest(crossing, value)
+    return lwl_push_guest(crossing->L, value)
                ? NULL
                : lwl_new_object(crossing->L, crossing->state, type.kind);
 }
@@ -119,7 +104,7 @@ static void push_slot(lwl_crossing *crossing, lw_value *value, lw_type type, lwl
     case LWL_OPAQUE: {
         lwl_object *object = push_opaque(crossing, value, type);
         if (object)
-            object->value = lwl_copy(crossing, value);
+            lwl_give_value(crossing->L, object, lwl_copy(crossing, value));
         break;
     }
     }
@@ -141,7 +126,7 @@ void lwl_push_lent(lwl_crossing *crossing, size_t place, lw_type type)
     }
     lwl_object *object = push_opaque(crossing, value, type);
     if (object) {
-        object->value = value;
         pool->values[place] = NULL;
+        lwl_give_value(crossing->L, object, value);
     }
 }

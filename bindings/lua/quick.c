@@ -1,6 +1,6 @@
-/* Calls that pass only scalars. The plugin gets no Lua object to call back, and Lua allocates
- * nothing until the result is pushed. So no Lua code runs and no error is raised meanwhile: such a
- * call needs no protection, and can use the same values every time. */
+/* Calls that pass only scalars, outside any other call. No Lua object is on loan to be called back,
+ * and Lua allocates nothing until the result is pushed. So no Lua code runs and no error is raised
+ * meanwhile: such a call needs no protection, and can use the same values every time. */
 #include "bindings/lua/call.h"
 
 #include "bindings/lua/errors.h"
@@ -30,6 +30,7 @@ static bool take_string(lua_State *L, int index, lw_value *value)
         return false;
     size_t length = 0;
     const char *text = lua_tolstring(L, index, &length);
+    lw_value_clear(value);
     return length < LWL_LONG_TEXT && lw_set_string_n(value, text, length) == LW_OK;
 }
 
@@ -43,20 +44,26 @@ ALWAYS_INLINE bool take(lua_State *L, lwl_procedure *procedure, int i, lw_kind k
         lw_value_clear(procedure->argv[i]);
     int suits = 0;
     if (kind == LW_KIND_INT) {
+        numbers->real = 0;
         numbers->integer = lua_tointegerx(L, i + 1, &suits);
     } else if (kind == LW_KIND_FLOAT) {
+        numbers->integer = 0;
         numbers->real = lua_tonumberx(L, i + 1, &suits);
     } else {
+        numbers->real = 0;
         numbers->integer = lua_toboolean(L, i + 1);
         suits = lua_isboolean(L, i + 1);
     }
     return suits;
 }
 
-/* Pushes the result as its declared kind; false if that slot is blank. */
+/* Pushes the result as its declared kind; false if that slot is blank, or there may be a payload.
+ */
 ALWAYS_INLINE bool give(lua_State *L, lw_kind kind, const lwl_procedure *procedure)
 {
     const lw_numbers *numbers = procedure->result_numbers;
+    if (UNLIKELY(kind == LW_KIND_STRING ? lwl_has_hooks(procedure->result) : numbers->more))
+        return false;
     switch (kind) {
     case LW_KIND_INT:
         lua_pushinteger(L, numbers->integer);
@@ -81,7 +88,7 @@ ALWAYS_INLINE bool give(lua_State *L, lw_kind kind, const lwl_procedure *procedu
     }
 }
 
-/* For a result whose declared slot is blank. */
+/* For a result that `give` has declined. */
 ALWAYS_INLINE int give_blank(lua_State *L, lw_kind kind, lwl_procedure *procedure)
 {
     const lw_numbers *numbers = procedure->result_numbers;
@@ -94,7 +101,7 @@ ALWAYS_INLINE int give_blank(lua_State *L, lw_kind kind, lwl_procedure *procedur
 
 ALWAYS_INLINE int call(lua_State *L, lwl_procedure *procedure, int argc, bool only_ints)
 {
-    if (UNLIKELY(!procedure->proc))
+    if (UNLIKELY(!procedure->proc || procedure->state->call || procedure->state->should_collect))
         return lwl_call_in_full(L, procedure);
 #pragma GCC unroll 2
     for (int i = 0; i < argc; i++)

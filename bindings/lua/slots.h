@@ -4,6 +4,8 @@
 
 #include <laneway/value.h>
 
+#include <stdbool.h>
+
 /* In order of preference, for a value whose declared slot is blank. */
 typedef enum lwl_slot {
     LWL_OPAQUE = 1, /* a class, or a payload with hooks: no plain Lua value can stand for it */
@@ -16,6 +18,13 @@ typedef enum lwl_slot {
 
 /* Text this long costs more to copy than anything else in a call. */
 enum { LWL_LONG_TEXT = 4096 };
+
+static inline bool lwl_has_hooks(const lw_value *value)
+{
+    const lw_payload_hooks *hooks = NULL;
+    lw_get_payload(value, NULL, &hooks);
+    return hooks;
+}
 
 /* The slots that are not blank, or'ed together. */
 static inline unsigned lwl_slots(const lw_value *value)

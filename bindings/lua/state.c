@@ -1,6 +1,7 @@
 #include "bindings/lua/state.h"
 
 #include "bindings/lua/errors.h"
+#include "bindings/lua/guests.h"
 #include "bindings/lua/methods.h"
 #include "bindings/lua/plugins.h"
 
@@ -19,11 +20,12 @@ static int close_state(lua_State *L)
 }
 
 /* The finaliser of an object that nothing refers to. It asks to be finalised again, so it runs once
- * in each collection. */
-static int age_pool(lua_State *L)
+ * in each collection. That is also how often finalisers that ran out of time are tried again. */
+static int note_collection(lua_State *L)
 {
     lwl_state *state = lua_touserdata(L, lua_upvalueindex(1));
     lwl_pool_age(&state->pool);
+    state->should_collect = true;
     lua_getmetatable(L, 1);
     lua_setmetatable(L, 1);
     return 0;
@@ -44,6 +46,7 @@ lwl_state *lwl_push_state(lua_State *L)
         return lua_touserdata(L, -1);
     lua_pop(L, 1);
 
+    lwl_register_guests(L);
     lwl_state *state = lua_newuserdatauv(L, sizeof *state, 0);
     *state = (lwl_state){0};
     lua_pushcfunction(L, close_state);
@@ -55,7 +58,7 @@ lwl_state *lwl_push_state(lua_State *L)
 
     lua_newuserdatauv(L, 0, 0);
     lua_pushvalue(L, -2);
-    lua_pushcclosure(L, age_pool, 1);
+    lua_pushcclosure(L, note_collection, 1);
     set_finaliser(L);
     lua_pop(L, 1);
 
@@ -70,4 +73,16 @@ lwl_state *lwl_open_state(lua_State *L)
     if (!state->vm)
         luaL_error(L, "the Lua state is closing, and its plugins have gone");
     return state;
+}
+
+void lwl_call_undisturbed(lua_State *L, int arguments, int results)
+{
+    bool was_running = lua_gc(L, LUA_GCISRUNNING) == 1;
+    if (was_running)
+        lua_gc(L, LUA_GCSTOP);
+    int status = lua_pcall(L, arguments, results, 0);
+    if (was_running)
+        lua_gc(L, LUA_GCRESTART);
+    if (status != LUA_OK)
+        lwl_throw(L);
 }

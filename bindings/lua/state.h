@@ -15,6 +15,8 @@ typedef struct lwl_state {
     struct lwl_method *methods; /* those that plugins have asked Lua objects for */
     struct lwl_plugin *plugins; /* those that are loaded */
     lua_Integer last_guest;
+    size_t unreported_bytes; /* of new objects, which Lua's collector has not been told of */
+    bool should_collect;     /* the next call is to finalise what Lua's collector has let go of */
 } lwl_state;
 
 /* Pushes the state's record, which the first call makes. */
@@ -22,5 +24,8 @@ lwl_state *lwl_push_state(lua_State *L);
 
 /* The record, for a function that has it as its first upvalue. Raises an error if it is closed. */
 lwl_state *lwl_open_state(lua_State *L);
+
+/* lua_call, but no finaliser runs meanwhile, and so none loads or unloads a plugin. */
+void lwl_call_undisturbed(lua_State *L, int arguments, int results);
 
 #endif

@@ -2,7 +2,14 @@
 #include "bindings/lua/convert.h"
 
 #include "bindings/lua/errors.h"
+#include "bindings/lua/guests.h"
 #include "bindings/lua/objects.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A table that is being stored, and those that it is inside. */
 typedef struct path {
@@ -17,8 +24,6 @@ enum { SHOWN_DEPTH = 8 };
 
 /* The stack that one level of tables needs, with room to word an error. */
 enum { STACK_FOR_A_LEVEL = 10 };
-
-const lw_payload_hooks lwl_guest_hooks = {.type_name = LWL_GUEST_CLASS};
 
 static void add_subscripts(luaL_Buffer *buffer, const path *at)
 {
@@ -145,20 +150,47 @@ static bool store_bytes(const lwl_crossing *crossing, int index, lw_kind kind, l
     return true;
 }
 
-static void store_guest(lwl_crossing *crossing, int index, lw_value *value)
+/* Lua's own text for a float has only 14 digits. */
+static void store_float_as_decimal(const lwl_crossing *crossing, double number, lw_value *value)
+{
+    char text[sizeof "-1.2345678901234567e-308"];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    char *comma = strchr(text, ','); /* the locale's */
+    if (comma)
+        *comma = '.';
+    lw_value_clear(value);
+    lwl_check(crossing, lw_set_string(value, text));
+}
+
+static bool store_decimal(const lwl_crossing *crossing, const path *at, int index, lw_value *value)
 {
     lua_State *L = crossing->L;
-    if (lua_isnil(L, crossing->guests)) {
-        lua_createtable(L, 0, 1);
-        lua_replace(L, crossing->guests);
+    if (!lua_isnumber(L, index))
+        return false;
+    if (lua_type(L, index) == LUA_TNUMBER && !lua_isinteger(L, index)) {
+        double number = lua_tonumber(L, index);
+        if (!isfinite(number))
+            refuse_at(crossing, at, "number has no decimal representation");
+        store_float_as_decimal(crossing, number, value);
+        return true;
     }
-    lua_Integer key = ++crossing->state->last_guest;
-    lua_pushvalue(L, index);
-    lua_rawseti(L, crossing->guests, key);
-    crossing->saw_objects = true;
-    lw_value_clear(value);
-    lwl_check(crossing, lw_set_payload(value, &key, sizeof key, &lwl_guest_hooks));
-    lwl_check(crossing, lw_set_class(value, LWL_GUEST_CLASS));
+    const char *text = lua_tostring(L, index);
+    if (text[strspn(text, "0123456789+-.eE ")])
+        refuse_at(crossing, at, "the string is not a decimal number");
+    return store_bytes(crossing, index, LW_KIND_DECIMAL, value);
+}
+
+/* How many elements there are up to the first hole, and with it, for it to be refused. */
+static size_t count_to_hole(lua_State *L, int index, size_t border)
+{
+    size_t count = 0;
+    for (bool is_hole = false; !is_hole && count < border; lua_pop(L, 1))
+        is_hole = lua_rawgeti(L, index, (lua_Integer)++count) == LUA_TNIL;
+    return count;
 }
 
 static void store(lwl_crossing *crossing, const path *at, int index, lw_type type, lw_value *value);
@@ -179,6 +211,8 @@ static bool store_array(lwl_crossing *crossing, const path *outer, int index, lw
     luaL_checkstack(L, STACK_FOR_A_LEVEL, "tables are nested too deep");
 
     size_t count = lua_rawlen(L, index);
+    if (count > lw_child_count(value)) /* a few entries can make a vast border */
+        count = count_to_hole(L, index, count);
     if (lwl_slots(value) != LWL_CHILDREN)
         lw_value_clear(value);
     lwl_check(crossing, lw_set_child_count(value, count));
@@ -216,6 +250,8 @@ static bool store_anything(lwl_crossing *crossing, const path *at, int index, lw
     lua_State *L = crossing->L;
     switch (lua_type(L, index)) {
     case LUA_TNIL:
+        if (at)
+            refuse_at(crossing, at, "an array cannot have a hole");
         lw_value_clear(value);
         return true;
     case LUA_TBOOLEAN:
@@ -230,7 +266,8 @@ static bool store_anything(lwl_crossing *crossing, const path *at, int index, lw
             return store_array(crossing, at, index, type, value);
         if (lwl_to_object(L, index))
             return false;
-        store_guest(crossing, index, value);
+        crossing->saw_objects = true;
+        lwl_check(crossing, lwl_admit_guest(L, crossing->state, index, value));
         return true;
     }
 }
@@ -249,7 +286,7 @@ static bool store_plain(lwl_crossing *crossing, const path *at, int index, lw_ty
     case LW_KIND_BOOLEAN:
         return store_boolean(crossing->L, index, value);
     case LW_KIND_DECIMAL:
-        return lua_isnumber(crossing->L, index) && store_bytes(crossing, index, type.kind, value);
+        return store_decimal(crossing, at, index, value);
     case LW_KIND_STRING:
     case LW_KIND_BINARY:
         return store_bytes(crossing, index, type.kind, value);

@@ -59,3 +59,13 @@ test("an exposed array is written back, if the call succeeds", function()
     p.resize(words, 0)
     same(next(words), nil)
 end)
+
+test("a sparse table is refused at its first hole", function()
+    local entries = {}
+    for power = 40, 0, -1 do entries[#entries + 1] = ("[%d] = 1"):format(1 << power) end
+    local sparse = load("return {" .. table.concat(entries, ",") .. "}")()
+    same(#sparse, 1 << 40)
+    fails("(thing[3]: an array cannot have a hole)", p.object, sparse)
+    fails("(things[3]: an array cannot have a hole)", p.objects, sparse)
+    fails("(numbers[3]: number expected, got nil)", p.ints, sparse)
+end)

@@ -48,6 +48,17 @@ test("a receiver that a plugin has kept refers to nothing", function()
     same(fails("lent to a call that has ended", apply, keeper, 1).name, "REFERENCE_INVALID")
 end)
 
+test("a nested call may use an outer call's receiver", function()
+    local function in_coroutine(n) return coroutine.wrap(p.emit)(n) end
+    for _, emit in ipairs {p.emit, p.emit_object, in_coroutine} do
+        local receiver = {run = function() return emit(21) end, on = function(_, n) return 2 * n end}
+        same(p.subscribe(receiver), 42)
+        local thrown = {}
+        function receiver.on() error(thrown) end
+        assert(select(2, pcall(p.subscribe, receiver)) == thrown)
+    end
+end)
+
 test("the plugin gets a signal, and may deal with it", function()
     same(p.attempt_code(function() error("oops") end), 3)
     same(p.attempt(function() error("oops", 0) end):read(), "oops")

@@ -17,6 +17,7 @@ typedef struct job {
     pthread_t thread;
     lua_Integer allowance; /* of allocations; negative for no limit */
     char *result;
+    lua_State *abandoned;
 } job;
 
 static void *run_job(void *argument);
@@ -57,15 +58,22 @@ static int threads(lua_State *L)
     pthread_barrier_t meeting;
     pthread_barrier_init(&meeting, NULL, (unsigned)count);
     job jobs[MOST];
+    /* Too large for glibc to keep, so a stack is unmapped when its thread is joined. */
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)64 << 20);
     for (int i = 0; i < count; i++) {
         jobs[i] = (job){lua_tostring(L, 1), lua_tostring(L, i + 2), .meeting = &meeting};
-        assert_int_equal(pthread_create(&jobs[i].thread, NULL, run_job, &jobs[i]), 0);
+        assert_int_equal(pthread_create(&jobs[i].thread, &attributes, run_job, &jobs[i]), 0);
     }
     for (int i = 0; i < count; i++) {
         pthread_join(jobs[i].thread, NULL);
+        if (jobs[i].abandoned)
+            lua_close(jobs[i].abandoned);
         lua_pushstring(L, jobs[i].result);
         free(jobs[i].result);
     }
+    pthread_attr_destroy(&attributes);
     pthread_barrier_destroy(&meeting);
     return count;
 }
@@ -74,6 +82,12 @@ static int meet(lua_State *L)
 {
     pthread_barrier_wait(job_of(L)->meeting);
     return 0;
+}
+
+static int exit_thread(lua_State *L)
+{
+    job_of(L)->abandoned = L;
+    pthread_exit(NULL);
 }
 
 static int starve(lua_State *L)
@@ -102,8 +116,9 @@ static int add_traceback(lua_State *L)
 
 static void open_host(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"depth", depth},   {"threads", threads},   {"meet", meet},
-                                         {"starve", starve}, {"userdata", userdata}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"depth", depth},       {"threads", threads},  {"meet", meet}, {"starve", starve},
+        {"userdata", userdata}, {"exit", exit_thread}, {NULL, NULL}};
     luaL_newlib(L, functions);
     lua_pushliteral(L, SOURCE_DIRECTORY);
     lua_setfield(L, -2, "source");

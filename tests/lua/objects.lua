@@ -69,3 +69,10 @@ test("one that is collected inside a reentrant call is finalised after it", func
     end, 0)
     same(p.tokens(), 0)
 end)
+
+test("a payload with hooks is kept when the declared slot is set too", function()
+    for _, make in ipairs {p.full_int, p.full_float, p.full_string, p.full_optional} do
+        local token <close> = make()
+        same({p.advance(token), p.tokens()}, {2, 1})
+    end
+end)

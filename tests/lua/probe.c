@@ -203,6 +203,41 @@ PROCEDURE(listen)
     CALLMETHOD(ARG1, "rxsig1|listener|.object|", 0, NULL, ARG0);
 }
 
+static _Thread_local void *listener;
+
+/* While its method `run` runs, `emit` calls the same receiver. */
+PROCEDURE(subscribe)
+{
+    listener = ARG0;
+    CALLMETHOD(ARG0, "rxsig1|run|.int|", 0, NULL, RETURN);
+    listener = NULL;
+}
+
+PROCEDURE(emit)
+{
+    CALLMETHOD(listener, "rxsig1|on|.int|n=.int", 1, &ARG0, RETURN);
+}
+
+/* Every scalar slot is set as well. */
+PROCEDURE(make_full_token)
+{
+    rxinteger number = 1;
+    SETINT(RETURN, 7);
+    SETFLOAT(RETURN, 7);
+    SETSTRING(RETURN, "seven");
+    tokens++;
+    SETNATIVEPAYLOAD(RETURN, &number, sizeof number, &token_ops, 0);
+}
+
+/* Gives how many of its argument's int, float and children were set, and then sets them all. */
+PROCEDURE(soil)
+{
+    RETURNINT((GETINT(ARG0) != 0) + (GETFLOAT(ARG0) != 0) + (GETNUMATTRS(ARG0) != 0));
+    SETINT(ARG0, 1);
+    SETFLOAT(ARG0, 1);
+    SETNUMATTRS(ARG0, GETINT(ARG1));
+}
+
 LOADFUNCS
 ADDPROC(echo, "probe.int", "b", ".int", "n=.int");
 ADDPROC(echo, "probe.float", "b", ".float", "x=.float");
@@ -249,4 +284,15 @@ ADDPROC(make_token, "lane.int_token", "b", ".int", "number=.int");
 ADDPROC(count_tokens, "lane.tokens", "b", ".int", "");
 ADDPROC(get_total, "lane.total", "b", ".int", "");
 ADDPROC(set_total, "lane.set_total", "b", ".void", "total=.int");
+ADDPROC(subscribe, "probe.subscribe", "b", ".int", "receiver=.object");
+ADDPROC(emit, "probe.emit", "b", ".int", "n=.int");
+ADDPROC(emit, "probe.emit_object", "b", ".int", "n=.object");
+ADDPROC(make_full_token, "lane.full_int", "b", ".int", "");
+ADDPROC(make_full_token, "lane.full_float", "b", ".float", "");
+ADDPROC(make_full_token, "lane.full_string", "b", ".string", "");
+ADDPROC(make_full_token, "lane.full_optional", "b", ".int", "?thing=.object");
+ADDPROC(soil, "probe.soil_int", "b", ".int", "n=.int,children=.int");
+ADDPROC(soil, "probe.soil_float", "b", ".int", "x=.float,children=.int");
+ADDPROC(soil, "probe.soil_boolean", "b", ".int", "flag=.boolean,children=.int");
+ADDPROC(soil, "probe.soil_string", "b", ".int", "text=.string,children=.int");
 ENDLOADFUNCS

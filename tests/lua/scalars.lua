@@ -74,3 +74,19 @@ end)
 test("a procedure with a bad declaration says so, and the others work", function()
     same(fails("a=.int;b=.int", p.broken, 1, 2).status, "LW_BAD_SIGNATURE")
 end)
+
+test("what a plugin leaves in an argument is gone by the next call", function()
+    for soil, blank in pairs {[p.soil_int] = 0, [p.soil_float] = 0, [p.soil_boolean] = false,
+                              [p.soil_string] = "a"} do
+        same({soil(blank, 0), soil(blank, 0), soil(blank, 1), soil(blank, 0)}, {0, 0, 0, 0})
+    end
+end)
+
+test("a decimal is finite, in base ten, and loses no digit", function()
+    same({p.decimal(123456789012345.6), p.decimal(0.1), p.decimal(2 ^ 53), p.decimal "-1.5E+400"},
+         {"123456789012345.6", "0.1", "9007199254740992", "-1.5E+400"})
+    same(p.decimal(-2.2250738585072014e-308), "-2.2250738585072014e-308")
+    fails("(amount: number has no decimal representation)", p.decimal, 1 / 0)
+    fails("(amount: number has no decimal representation)", p.decimal, 0 / 0)
+    fails("(amount: the string is not a decimal number)", p.decimal, "0x10")
+end)

@@ -17,6 +17,7 @@ SCRIPT(callbacks)
 SCRIPT(plugins)
 SCRIPT(threads)
 SCRIPT(memory)
+SCRIPT(collector)
 SCRIPT(gates)
 SCRIPT(debian_modules)
 

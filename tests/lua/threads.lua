@@ -58,3 +58,12 @@ test("statistics count while they are on", function()
     laneway.stats.reset()
     same(select(2, laneway.stats.read()).calls, 0)
 end)
+
+test("a state can be closed after its thread has ended in a callback", function()
+    same(host.threads([[
+        local p = require "laneway".load(PROBE)
+        token = p.token(1)
+        p["lane.apply"](host.exit, 1)
+    ]], ""), nil)
+    same(p.tokens(), 0)
+end)

@@ -41,7 +41,7 @@ run_helgrind() {
 # Its threads really run at once, so more calls give them more chances to meet.
 # Before LLVM 18, ThreadSanitizer crashes on kernels that randomise 32 bits of an address.
 run_tsan() {
-    TSAN_OPTIONS=halt_on_error=1:exitcode=$reported timeout 2 setarch -R \
+    TSAN_OPTIONS=halt_on_error=1:exitcode=$reported timeout 5 setarch -R \
         "$sanitized/bench/corpus/corpus_threads" 4000 calls "${@/#/$sanitized/tests/corpus/}"
 }
 

@@ -7,6 +7,7 @@
 #include <Zydis/Zydis.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_BLOCKS = 1024, MOST_INSTRUCTIONS = 8192, LONGEST_TABLE = 32 };
@@ -49,6 +50,16 @@ static void add_real(constants *found, double number)
     snprintf(text, sizeof text, "%.17g", number);
     if (fabs(number) > 1e-30 && fabs(number) < 1e30)
         add(&found->reals, text);
+}
+
+/* A strict bound is passed only by its neighbour. */
+static void add_neighbouring_reals(constants *found)
+{
+    for (size_t i = 0, exact = found->reals.count; i < exact; i++) {
+        double bound = strtod(found->reals.items[i], NULL);
+        add_real(found, nextafter(bound, INFINITY));
+        add_real(found, nextafter(bound, -INFINITY));
+    }
 }
 
 /* The length of the printable string that starts the extent; 0 if none does. */
@@ -273,6 +284,7 @@ void constants_find(constants *found, const char *path, uint64_t address)
         queue(&self, address);
     for (size_t i = 0; i < self.block_count; i++)
         walk_block(&self, &self.blocks[i]);
+    add_neighbouring_reals(found);
     add_literals(&self, !followed);
     module_close(&self.file);
 }

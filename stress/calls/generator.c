@@ -15,7 +15,8 @@ enum { VARIED = 8, LONGEST_SIZED = 5000, NO_MAKER = MOST_MAKERS };
 
 typedef struct recipe {
     sample samples[VARIED];
-    size_t maker; /* among the guess's, or NO_MAKER */
+    size_t maker;   /* among the guess's, or NO_MAKER */
+    size_t surplus; /* arguments for `...`, beyond the usual two */
     unsigned turn;
     bool brief;      /* optional arguments are left off */
     bool for_handle; /* it is for a set-up line */
@@ -38,6 +39,11 @@ typedef struct generator {
 static const lw_parameter *parameter_at(const lw_signature *signature, size_t position)
 {
     return &signature->parameters[position < signature->count ? position : signature->count - 1];
+}
+
+static size_t usual_count(const lw_signature *signature)
+{
+    return signature->count + (signature->maximum > signature->count);
 }
 
 static size_t varied_count(const generator *self)
@@ -131,8 +137,7 @@ static bool write_call(generator *self, FILE *out, size_t index, const recipe *h
     bool is_maker = how->for_handle;
     handle_guess handle = is_maker ? guess_handle(self->plugin, index) : self->handle;
     bool takes_handle = how->maker < handle.count && (handle.likely || !is_maker);
-    size_t count = how->brief ? signature->minimum
-                              : signature->count + (signature->maximum > signature->count);
+    size_t count = how->brief ? signature->minimum : usual_count(signature) + how->surplus;
 
     word_write(out, info->name);
     bool ok = true;
@@ -251,6 +256,21 @@ static bool from_sizes(generator *self, size_t number, recipe *next)
     return from_supply(self, size_for, number, next);
 }
 
+/* Longer lists for `...`: a few more, and then to meet or pass each number in the code. */
+static bool from_counts(generator *self, size_t number, recipe *next)
+{
+    enum { FEW = 2, LONGEST_LIST = 100 };
+    const constant_list *counts = &self->found.compared;
+    size_t usual = usual_count(self->signature);
+    if (usual == self->signature->count || number >= FEW + 2 * counts->count)
+        return false;
+    size_t count = number < FEW ? usual + 1 + number
+                                : strtoul(counts->items[(number - FEW) / 2], NULL, 10) + number % 2;
+    *next = uniform_recipe(self, SAMPLE_PLAIN, 0, number);
+    next->surplus = count > usual && count <= LONGEST_LIST ? count - usual : 0;
+    return true;
+}
+
 /* For what takes several arguments to be right at once: by turns, a combination of their best
  * constants, and a random mix of constants and themes. */
 static bool from_mixing(generator *self, size_t number, recipe *next)
@@ -276,8 +296,8 @@ static bool take_turns(generator *self, size_t most, problem *why)
     static const struct {
         source *propose;
         size_t share;
-    } sources[] = {{from_themes, 6}, {from_handles, 2}, {from_constants, 8},
-                   {from_sizes, 2},  {from_mixing, 4},  {from_edges, 2}};
+    } sources[] = {{from_themes, 6}, {from_handles, 2}, {from_constants, 8}, {from_sizes, 2},
+                   {from_mixing, 4}, {from_edges, 2},   {from_counts, 4}};
     bool any = true;
     for (size_t round = 0; any; round++) {
         any = false;

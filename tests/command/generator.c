@@ -61,7 +61,7 @@ static void assert_solves_all(char *path)
         script_free(&calls);
     }
     scope_close(&where);
-    assert_int_equal(solved, 19);
+    assert_int_equal(solved, 22);
 }
 
 TEST(rare_arguments_are_found_in_plain_code)

@@ -64,6 +64,9 @@ RIDDLE(number, GETINT(ARG1) == 73519)
 RIDDLE(huge, GETINT(ARG0) == -0x1234567890ABCD)
 RIDDLE(range, GETINT(ARG0) > 5000 && GETINT(ARG0) < 5004)
 RIDDLE(real, GETFLOAT(ARG0) == 6.125)
+RIDDLE(between, GETFLOAT(ARG0) > 700 && GETFLOAT(ARG0) < 700.5)
+RIDDLE(three, NUM_ARGS == 3)
+RIDDLE(many, NUM_ARGS > 17)
 RIDDLE(keyword, strcmp(GETSTRING(ARG0), "open sesame") == 0)
 RIDDLE(prefix, strlen(GETSTRING(ARG0)) >= 4 && memcmp(GETSTRING(ARG0), "GIF8", 4) == 0)
 RIDDLE(listed, is_listed(GETSTRING(ARG0)) == 2)
@@ -125,6 +128,9 @@ ADDPROC(letters, "riddle.letters", "b", ".int", "text=.string");
 ADDPROC(option, "riddle.option", "b", ".int", "text=.string");
 ADDPROC(shapes, "riddle.shapes", "b", ".int",
         "a=.binary,b=.boolean,c=.decimal[],d=.float[*,*],e=.binary[],f=.object[],...=.string");
+ADDPROC(between, "riddle.between", "b", ".int", "x=.float");
+ADDPROC(three, "riddle.three", "b", ".int", "...=.int");
+ADDPROC(many, "riddle.many", "b", ".int", "label=.string,...=.int");
 ADDPROC(box_peek, "riddle.box_peek", "b", ".int", "handle=.int");
 ADDPROC(box_create, "other.box_create", "b", ".int", "size=.int");
 ADDPROC(box_bump, "other.box_bump", "b", ".void", "handle=.int");

@@ -40,6 +40,10 @@ static check_verdict weight_of(const check_finding *found)
 
 static const char *advice_on(const check_finding *doubt)
 {
+    if (doubt->kind == KIND_RACE && doubt->location_count && doubt->locations[0].file)
+        return "a plain load or store looks just like an atomic one, and the sources are missing "
+               "or use atomics; if the variable is plain, this is a race; if not, declare it "
+               "_Atomic, or accept the finding by name";
     if (doubt->kind == KIND_RACE)
         return "a plain load or store looks just like an atomic one; if the variable is plain, "
                "this is a race; if not, declare it _Atomic and build with -g, or accept the "

@@ -37,6 +37,14 @@ TEST(a_race_has_its_variable_its_lines_and_a_witness_that_replays)
     check_release(&again);
 }
 
+TEST(a_doubt_does_not_ask_for_debugging_information_that_is_there)
+{
+    const check_procedure *result = check("*.remembers");
+    assert_int_equal(result->verdict, VERDICT_INCONCLUSIVE);
+    assert_contains(result->advice, "_Atomic");
+    assert_null(strstr(result->advice, "with -g"));
+}
+
 TEST(a_word_that_is_no_witness_is_refused)
 {
     assert_false(check_replay(&plan, "0.9.0-0.1-subjects.exits", &report, &why));

@@ -117,6 +117,13 @@ PROCEDURE(own_buffer)
     RETURNSTR(own);
 }
 
+PROCEDURE(remembers)
+{
+    static volatile rxinteger latest;
+    latest = GETINT(ARG0);
+    (void)latest;
+}
+
 PROCEDURE(exits)
 {
     exit(7);
@@ -147,4 +154,5 @@ ADDPROC(finalises, "subjects.finalises", "b", ".int", "");
 ADDPROC(prepare, "subjects.prepare", "b", ".void", "");
 ADDPROC(prepared, "subjects.prepared", "b", ".void", "n=.int");
 ADDPROC(own_buffer, "subjects.own_buffer", "b", ".string", "n=.int");
+ADDPROC(remembers, "subjects.remembers", "b", ".void", "n=.int");
 ENDLOADFUNCS

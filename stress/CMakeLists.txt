@@ -14,7 +14,7 @@ target_link_libraries(laneway_sandbox PUBLIC laneway_calls PRIVATE PkgConfig::SE
 
 add_library(laneway_generator STATIC
     calls/catalogue.c calls/constants.c calls/generator.c calls/handles.c calls/listing.c
-    calls/module.c calls/samples.c)
+    calls/module.c calls/samples.c calls/sanitizer.c)
 target_link_libraries(laneway_generator
     PUBLIC laneway_sandbox PRIVATE PkgConfig::LIBELF Zydis::Zydis ${CMAKE_DL_LIBS} m)
 

@@ -1,6 +1,7 @@
 /* A plugin can write anything into the listing, so nothing in it is trusted. */
 #include "stress/calls/listing.h"
 
+#include "stress/calls/sanitizer.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <laneway/host.h>
@@ -213,7 +214,8 @@ static bool open_reader(reader *in, catalogue *listed, int descriptor, problem *
 
 static bool run_worker(catalogue *listed, const catalogue_plan *plan, problem *why)
 {
-    listing_job job = {plan, listed->count, memfd_create("listing", MFD_CLOEXEC)};
+    sanitizer needed = sanitizer_missing(plan->paths);
+    listing_job job = {plan, listed->count, memfd_create("listing", MFD_CLOEXEC), needed.runtime};
     if (job.descriptor < 0)
         return problem_set(why, PROBLEM_SYSTEM, "cannot make a file: %s", strerror(errno));
     sandbox_plan worker = {
@@ -222,7 +224,7 @@ static bool run_worker(catalogue *listed, const catalogue_plan *plan, problem *w
         .seconds = seconds_to_load + seconds_for_each * (double)plan->paths.count,
         .kept = &job.descriptor,
         .kept_count = 1,
-        .work = plan->preload ? write_listing_with_preload : write_listing,
+        .work = needed.plugin ? write_listing_with_preload : write_listing,
         .data = &job,
     };
     sandbox box;

@@ -11,6 +11,6 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     catalogue_plan plan = {.paths = {argv + LISTER_PATHS, (size_t)(argc - LISTER_PATHS)},
                            .policy = *argv[3] ? argv[3] : NULL};
-    listing_job job = {&plan, strtoul(argv[2], NULL, 10), (int)strtol(argv[1], NULL, 10)};
+    listing_job job = {&plan, strtoul(argv[2], NULL, 10), (int)strtol(argv[1], NULL, 10), NULL};
     _Exit(write_listing(&job));
 }

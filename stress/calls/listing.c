@@ -182,7 +182,7 @@ int write_listing_with_preload(void *data)
                                       job->plan->policy ? job->plan->policy : ""};
 
     char **argv = calloc(LISTER_PATHS + paths.count + 1, sizeof *argv);
-    if (argv && setenv("LD_PRELOAD", job->plan->preload, 1) == 0) {
+    if (argv && setenv("LD_PRELOAD", job->preload, 1) == 0) {
         memcpy(argv, head, sizeof head);
         memcpy(argv + LISTER_PATHS, paths.items, paths.count * sizeof *argv);
         /* Older sanitizers crash on kernels that randomise 32 bits of an address. */

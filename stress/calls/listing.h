@@ -19,6 +19,7 @@ typedef struct listing_job {
     const catalogue_plan *plan;
     size_t first; /* of the paths */
     int descriptor;
+    const char *preload; /* the runtime for write_listing_with_preload */
 } listing_job;
 
 enum { LISTER_PATHS = 4 }; /* where they start among the lister's arguments */

@@ -111,3 +111,11 @@ extent module_literals(const module *file)
     }
     return (extent){0};
 }
+
+extent module_names(const module *file)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = NULL;
+    return next_section(file, SHT_STRTAB, &section, &header) ? extent_of(section, &header, 0)
+                                                             : (extent){0};
+}

@@ -38,4 +38,7 @@ const relocation *module_relocation(module *file, uint64_t slot);
 /* Where string literals are kept. */
 extent module_literals(const module *file);
 
+/* The names of the symbols and libraries that the loader sees. */
+extent module_names(const module *file);
+
 #endif

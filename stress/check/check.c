@@ -1,4 +1,5 @@
 /* Sets up an inquiry, and shares its work among the jobs. */
+#include "stress/calls/sanitizer.h"
 #include "stress/check/inquiry.h"
 
 #include <libelf.h>
@@ -84,13 +85,15 @@ static void choose_engine(inquiry *all, check_report *report)
         symbols_close(file);
         if (is_instrumented(needs, "__tsan_")) {
             all->engine = ENGINE_TSAN;
-            all->runner.preload = tsan_runtime(needs);
             report->engine_note = "a plugin was built with -fsanitize=thread";
         } else if (is_instrumented(needs, "__asan_") && all->engine != ENGINE_TSAN) {
             all->engine = ENGINE_THREADS;
             report->engine_note = "a plugin was built with -fsanitize=address";
         }
     }
+    sanitizer needed = sanitizer_missing(paths);
+    if (needed.plugin)
+        all->runner.preload = pool_format(&report->memory, "%s", needed.runtime);
     all->runner.plain = all->engine != ENGINE_RECORDER;
 }
 
@@ -126,10 +129,8 @@ static bool open_office(office *work, unsigned jobs, problem *why)
     const check_plan *plan = all->plan;
     choose_engine(all, work->report);
     work->desks = pool_array(&work->report->memory, jobs ? jobs : 1, sizeof *work->desks);
-    catalogue_plan listing = {.paths = plan->paths,
-                              .policy = plan->policy,
-                              .unconfined = plan->without_sandbox,
-                              .preload = all->runner.preload};
+    catalogue_plan listing = {
+        .paths = plan->paths, .policy = plan->policy, .unconfined = plan->without_sandbox};
     return open_desks(work, 1, why) && catalogue_read(&all->listed, &listing, why) &&
            list_subjects(work, why) && vet_given_calls(all, why) &&
            open_desks(work, jobs < all->subject_count ? jobs : all->subject_count, why) &&

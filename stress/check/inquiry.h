@@ -129,9 +129,6 @@ void examine_reentry(desk *at);
 void examine_on_threads(desk *at);
 bool is_instrumented(words needs, const char *prefix);
 
-/* The library to preload for a plugin that needs these; NULL if this program has its own. */
-const char *tsan_runtime(words needs);
-
 /* findings.c */
 
 /* Gives the subject's finding of that kind and object, which is made if it is new. A certain one

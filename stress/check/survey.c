@@ -330,7 +330,8 @@ static const char *find_obstacle(desk *at, const sampling *all)
     if (problem_with_it)
         return pool_format(&at->lasting, "it cannot be called: %s", problem_with_it);
     if (about->result.calls == 0)
-        return "no call of it returned; give one that does with --call or --calls";
+        return "no call of it returned; give one that does with --call or --calls, or use "
+               "--no-sandbox if the plugin must write outside the working directory as it loads";
     if (about->snags & SNAG_DENIED)
         return "it asked for something that the sandbox denies, so what follows that was not "
                "tested; give calls that keep to the working directory, or use --no-sandbox";

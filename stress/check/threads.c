@@ -2,7 +2,6 @@
 #include "stress/check/functions.h"
 #include "stress/check/inquiry.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,17 +13,6 @@ bool is_instrumented(words needs, const char *prefix)
         if (strncmp(needs.items[i], prefix, strlen(prefix)) == 0)
             return true;
     return false;
-}
-
-/* clang leaves the runtime to the program, and gcc's serves its plugins too. */
-const char *tsan_runtime(words needs)
-{
-    if (dlsym(RTLD_DEFAULT, "__tsan_init") && !getenv("LD_PRELOAD"))
-        return NULL;
-    for (size_t i = 0; i < needs.count; i++)
-        if (strstr(needs.items[i], "tsan") && strstr(needs.items[i], ".so"))
-            return needs.items[i];
-    return "libtsan.so.2";
 }
 
 static void scan_imports(desk *at, words needs)

@@ -2,6 +2,7 @@
 
 #include "stress/calls/generator.h"
 #include "stress/calls/handles.h"
+#include "stress/calls/sanitizer.h"
 #include "stress/calls/scope.h"
 #include "stress/calls/text.h"
 #include "stress/driver/audition.h"
@@ -153,6 +154,8 @@ static bool run_without_casualties(stress_plan *plan, improvisation *made, stres
 bool stress_improvise(stress_plan *plan, const catalogue *listed, improvisation *made,
                       stress_report *report, problem *why)
 {
+    if (!sanitizer_none_missing(plan->paths, why))
+        return false;
     *report = (stress_report){0};
     if (!cast(plan, listed, made, report, why) || !run_without_casualties(plan, made, report, why))
         return false;

@@ -1,6 +1,8 @@
 /* The two trials, and what they add up to. */
 #include "stress/driver/supervisor.h"
 
+#include "stress/calls/sanitizer.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -197,7 +199,8 @@ bool stress_run(const stress_plan *plan, stress_report *report, problem *why)
     for (size_t i = 0; needed && i < plan->calls.count; i++)
         script_mark_needs(&plan->script, plan->calls.lines[i], needed);
     trial first = {.plan = plan, .needed = needed};
-    bool ran = needed && report->calls ? run_trials(&first, report, why) : problem_no_memory(why);
+    bool ran = sanitizer_none_missing(plan->paths, why) &&
+               (needed && report->calls ? run_trials(&first, report, why) : problem_no_memory(why));
     board_destroy(first.shared);
     free(needed);
     return ran;

@@ -92,4 +92,7 @@ void sandbox_clear_scratch(void);
  * `seconds`. */
 pid_t sandbox_fork(double seconds);
 
+/* Sets that limit later, in a child that was forked with 0 for none. */
+bool sandbox_kill_after(double seconds);
+
 #endif

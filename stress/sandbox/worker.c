@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -28,6 +29,21 @@ int __lsan_is_turned_off(void)
     return walled;
 }
 // NOLINTEND(bugprone-reserved-identifier)
+
+/* The C library's ignores TMPDIR, and the walls deny /tmp. Plugins get this one in its place. */
+__attribute__((visibility("default"))) FILE *tmpfile(void)
+{
+    int descriptor = memfd_create("tmpfile", 0);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    if (!file && descriptor >= 0)
+        close(descriptor);
+    return file;
+}
+
+__attribute__((visibility("default"))) FILE *tmpfile64(void)
+{
+    return tmpfile();
+}
 
 static bool cap(unsigned resource, rlim_t most)
 {
@@ -133,12 +149,17 @@ void sandbox_clear_scratch(void)
     scratch_clear(scratch);
 }
 
+bool sandbox_kill_after(double seconds)
+{
+    return seconds <= 0 || signal_after(SIGKILL, seconds);
+}
+
 pid_t sandbox_fork(double seconds)
 {
     pid_t child = fork();
     if (child != 0)
         return child;
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || !signal_after(SIGKILL, seconds) ||
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || !sandbox_kill_after(seconds) ||
         (walled && syscalls_confine_child() != 0))
         _Exit(EXIT_FAILURE);
     return 0;

@@ -19,9 +19,19 @@ endfunction()
 add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money.c -O2)
 add_shipped_plugin(forger plugins/forger.c -O2)
 add_shipped_plugin(modest plugins/modest.c -O2)
+add_shipped_plugin(spooler plugins/spooler.c -O2)
 add_shipped_plugin(riddles plugins/riddles.c -O0)
 add_shipped_plugin(stripped_riddles plugins/riddles.c -O2)
 target_link_options(command_stripped_riddles PRIVATE -s)
+
+# Each needs a runtime that the command lacks. Only gcc's can be preloaded.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT LANEWAY_SANITIZE)
+    foreach(kind thread address)
+        laneway_add_plugin(command_${kind} ID ${kind} SOURCES plugins/spooler.c)
+        target_compile_options(command_${kind} PRIVATE -fsanitize=${kind})
+        target_link_options(command_${kind} PRIVATE -fsanitize=${kind})
+    endforeach()
+endif()
 
 laneway_add_tests(command_tests
     SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c examples.c
@@ -36,10 +46,16 @@ laneway_add_tests(command_tests
             MONEY="$<TARGET_FILE:command_money>"
             FORGER="$<TARGET_FILE:command_forger>"
             MODEST="$<TARGET_FILE:command_modest>"
+            SPOOLER="$<TARGET_FILE:command_spooler>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
     DEPENDS laneway_command command_echo command_specimen command_trespasser command_riddles
-            command_dependent command_money command_forger command_modest
+            command_dependent command_money command_forger command_modest command_spooler
             example_host example_slug example_numbers example_tickets)
+if(TARGET command_thread)
+    add_dependencies(command_tests command_thread command_address)
+    target_compile_definitions(command_tests PRIVATE
+        WITH_TSAN="$<TARGET_FILE:command_thread>" WITH_ASAN="$<TARGET_FILE:command_address>")
+endif()
 if(LANEWAY_SANITIZE MATCHES thread)
     target_compile_definitions(command_tests PRIVATE UNDER_THREAD_SANITIZER)
 endif()

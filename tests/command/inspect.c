@@ -94,6 +94,29 @@ TEST(a_constructor_can_make_files_in_its_working_directory)
     assert_int_equal(unlink("journal"), -1);
 }
 
+TEST(a_constructor_can_use_tmpfile)
+{
+    laneway(0, "inspect", SPOOLER);
+    laneway(0, "stress", SPOOLER, "--seconds=0.05");
+    laneway(0, "check", SPOOLER, "--json");
+    assert_text_at("plugins.0.procedures.0.verdict", "clean");
+}
+
+#ifdef WITH_TSAN
+TEST(a_plugin_with_a_sanitizer_is_loaded_or_its_sanitizer_is_named)
+{
+    const char *cases[][2] = {{WITH_TSAN, "-fsanitize=thread"}, {WITH_ASAN, "-fsanitize=address"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_contains(laneway(0, "inspect", cases[i][0]).out, "spooler.half");
+        laneway(0, "check", cases[i][0], "--json");
+        assert_text_at("plugins.0.procedures.0.verdict", "clean");
+        assert_contains(laneway(2, "stress", cases[i][0]).err, cases[i][1]);
+        assert_contains(laneway(2, "stress", cases[i][0], "--call=spooler.half 4").err,
+                        cases[i][1]);
+    }
+}
+#endif
+
 TEST(a_library_is_found_by_a_relative_search_path)
 {
     assert_int_equal(symlink(DEPENDENCY, basename(DEPENDENCY)), 0);

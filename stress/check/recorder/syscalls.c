@@ -109,7 +109,7 @@ static const char *stand_in_for(const char *path, bool alters, char moved[static
     static const char *const public_folders[] = {"/tmp/", "/var/tmp/", "/dev/shm/"};
     const char *scratch = recorded->scratch;
     if (alters && *scratch && strcmp(path, P_tmpdir) == 0)
-        return scratch; /* for tmpfile */
+        return scratch; /* for O_TMPFILE */
     for (size_t i = 0; i < sizeof public_folders / sizeof *public_folders; i++) {
         size_t length = strlen(public_folders[i]);
         if (strncmp(path, public_folders[i], length) != 0 || !*scratch ||

@@ -30,19 +30,53 @@ static char introduce(trial *run)
     return obstacle ? RUNNER_CANNOT_RECORD : RUNNER_RECORDS;
 }
 
-static void hold_trial(trial *run, int line, words paths, const char *policy)
+/* A process that is forked and confined ahead of its trial, while the one before is under way. */
+typedef struct understudy {
+    pid_t process;
+    int cue; /* a byte written here starts it */
+    int error;
+} understudy;
+
+static understudy engage(trial *run, int line, words paths, const char *policy)
 {
-    snprintf(run->scratch, sizeof run->scratch, "%s", getenv("TMPDIR"));
-    pid_t child = sandbox_fork(LONGEST_TRIAL);
-    if (child == 0) {
+    int cue[2];
+    if (pipe(cue) != 0)
+        return (understudy){.process = -1, .cue = -1, .error = errno};
+    understudy next = {.process = sandbox_fork(0), .cue = cue[1]};
+    next.error = errno;
+    if (next.process == 0) {
+        char byte;
         close(line);
+        close(cue[1]);
+        if (read(cue[0], &byte, 1) != 1 || !sandbox_kill_after(LONGEST_TRIAL))
+            _exit(EXIT_FAILURE);
+        close(cue[0]);
         stage_perform(run, paths, policy, false);
     }
-    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &run->status, 0)) < 0) {
-        problem_set(&run->why, PROBLEM_SYSTEM, "cannot run a trial: %s", strerror(errno));
-        run->snags |= SNAG_PROBLEM;
+    close(cue[0]);
+    return next;
+}
+
+static void report_failure(trial *run, int error)
+{
+    problem_set(&run->why, PROBLEM_SYSTEM, "cannot run a trial: %s", strerror(error));
+    run->snags |= SNAG_PROBLEM;
+}
+
+static void serve(trial *run, int line, words paths, const char *policy, char byte)
+{
+    understudy next = engage(run, line, paths, policy);
+    while (write(line, &byte, 1) == 1 && read(line, &byte, 1) == 1) {
+        understudy due = next;
+        snprintf(run->scratch, sizeof run->scratch, "%s", getenv("TMPDIR"));
+        if (due.process < 0 || write(due.cue, &byte, 1) != 1)
+            report_failure(run, due.process < 0 ? due.error : errno);
+        close(due.cue);
+        next = engage(run, line, paths, policy);
+        if (due.process > 0 && TEMP_FAILURE_RETRY(waitpid(due.process, &run->status, 0)) < 0)
+            report_failure(run, errno);
+        sandbox_clear_scratch();
     }
-    sandbox_clear_scratch();
 }
 
 int main(int argc, char **argv)
@@ -65,7 +99,8 @@ int main(int argc, char **argv)
         return 2;
     }
     char byte = introduce(run);
-    while (write(line, &byte, 1) == 1 && byte != RUNNER_FAILED && read(line, &byte, 1) == 1)
-        hold_trial(run, line, paths, policy);
+    if (byte == RUNNER_FAILED)
+        _exit(write(line, &byte, 1) != 1);
+    serve(run, line, paths, policy, byte);
     _exit(EXIT_SUCCESS);
 }

@@ -92,7 +92,7 @@ static lw_status define(lw_vm *vm, const lw_definition *definition, bool is_meth
 
     lw_claim claim = {definition->policy == LW_LEGACY ? LW_DECLARED_NONE : LW_DECLARED_REENTRANT,
                       "the host defined it so"};
-    lw_entry_decide(entry, claim, NULL);
+    lw_entry_claim(entry, claim);
     *host = (lw_host_proc){.entry = entry, definition->function, definition->data, vm->hosts};
     lw_proc_bind(&host->proc, entry, vm, NULL);
     vm->hosts = host;

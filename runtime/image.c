@@ -7,7 +7,6 @@
 
 #include "platform/copies.h"
 #include "platform/memory.h"
-#include "runtime/rxpa/open.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -25,6 +24,7 @@ static bool loader_is_torn;
 
 /* What a load asks for. */
 typedef struct request {
+    const lw_source *source;
     const char *path;
     struct stat file;
     lw_overrides *overrides;
@@ -64,36 +64,65 @@ static void hold_across_forks(void)
     pthread_atfork(lock, unlock, recover_from_fork);
 }
 
-static lw_image **link_to(uint64_t device, uint64_t inode)
+static bool has_file(uint64_t device, uint64_t inode)
+{
+    lock();
+    const lw_image *image = images;
+    while (image && (image->file.st_ino != inode || image->file.st_dev != device))
+        image = image->next;
+    unlock();
+    return image != NULL;
+}
+
+static lw_image **link_to(const struct stat *file, const void *linked, const char *declarations)
 {
     lw_image **link = &images;
-    while (*link && ((*link)->file.st_ino != inode || (*link)->file.st_dev != device))
+    while (*link && ((*link)->file.st_ino != file->st_ino || (*link)->file.st_dev != file->st_dev ||
+                     (*link)->linked != linked || strcmp((*link)->declarations, declarations) != 0))
         link = &(*link)->next;
     return link;
 }
 
-static bool has_file(uint64_t device, uint64_t inode)
-{
-    lock();
-    bool found = *link_to(device, inode) != NULL;
-    unlock();
-    return found;
-}
-
-/* Starts a load of the file's image, which is registered if it is new. NULL if memory is short. */
-static lw_image *join(const struct stat *file)
+/* Starts a load of the image, which is registered if it is new. NULL if memory is short. */
+static lw_image *join(const request *load)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, hold_across_forks);
+    const char *declarations = load->source->declarations ? load->source->declarations : "";
     lock();
-    lw_image **link = link_to(file->st_dev, file->st_ino);
-    if (!*link && (*link = lw_allocate_zeroed(1, sizeof **link)))
-        (*link)->file = *file;
+    lw_image **link = link_to(&load->file, load->source->linked, declarations);
+    if (!*link && (*link = lw_allocate_zeroed(1, sizeof **link + strlen(declarations) + 1))) {
+        (*link)->file = load->file;
+        (*link)->linked = load->source->linked;
+        stpcpy((*link)->declarations, declarations);
+    }
     lw_image *image = *link;
     if (image)
         image->loads++;
     unlock();
     return image;
+}
+
+bool lw_image_add(lw_image *image, lw_entry *entry)
+{
+    if (entry && image->info.proc_count == image->capacity) {
+        size_t capacity = 2 * image->capacity + 16;
+        lw_entry **entries = lw_allocate(capacity * sizeof *entries);
+        if (!entries) {
+            lw_entry_destroy(entry);
+            return false;
+        }
+        if (image->entries)
+            memcpy(entries, image->entries, image->capacity * sizeof *entries);
+        lw_free(image->entries);
+        image->entries = entries;
+        image->capacity = capacity;
+    }
+    if (!entry)
+        return false;
+    entry->ordinal = image->info.proc_count++;
+    image->entries[entry->ordinal] = entry;
+    return lw_names_add(&image->names, entry->info.name, entry);
 }
 
 static lw_status begin_change(change *begun, lw_image *image, bool on_lane)
@@ -132,12 +161,13 @@ static void empty(lw_image *image)
         lw_entry_destroy(image->entries[i]);
     lw_free(image->entries);
     image->entries = NULL;
+    image->capacity = 0;
     lw_names_free(&image->names);
     lw_free(image->info.path);
     image->info = (lw_plugin_info){0};
 }
 
-static lw_status fill(lw_image *image, const request *load, const lw_elf *file)
+static lw_status map_file(lw_image *image, const request *load)
 {
     /* A file in memory has no name but the one under /proc. */
     char resolved[PATH_MAX];
@@ -153,32 +183,41 @@ static lw_status fill(lw_image *image, const request *load, const lw_elf *file)
             "with the one shared library",
             path);
     image->info.path = lw_copy_text(path);
-    if (!image->info.path)
-        return lw_fail_plainly(load->failure, LW_NO_MEMORY, path);
-    lw_status status = lw_rxpa_open(image, file, load->failure);
+    return image->info.path ? lw_object_open(&image->object, path, load->failure) : LW_OK;
+}
+
+static lw_status fill(lw_image *image, const request *load, const lw_abi *abi, const lw_elf *file)
+{
+    lw_status status = LW_OK;
+    if (image->linked)
+        image->info.path = lw_copy_text(load->path);
+    else
+        status = map_file(image, load);
+    if (status == LW_OK)
+        status = image->info.path ? abi->read(image, load->source, file, load->failure)
+                                  : lw_fail_plainly(load->failure, LW_NO_MEMORY, load->path);
     if (status != LW_OK)
         return status;
 
     lw_overrides_aim(load->overrides, lw_file_name(load->path), &image->names);
-    for (size_t i = 0; i < image->info.proc_count; i++) {
-        lw_entry *entry = image->entries[i];
-        lw_entry_decide(entry, lw_manifest_claim(&image->manifest, entry->info.name),
-                        lw_override_for(load->overrides, entry));
-    }
+    for (size_t i = 0; i < image->info.proc_count; i++)
+        lw_entry_override(image->entries[i], lw_override_for(load->overrides, image->entries[i]));
     return LW_OK;
 }
 
 /* Opens the image, unless another thread gets there first. */
 static lw_status open_image(lw_image *image, const request *load)
 {
-    LW_CLEANUP(lw_elf_close) lw_elf file;
-    lw_status status = lw_elf_open(&file, load->path, load->failure);
-    if (status == LW_OK)
-        status = lw_rxpa_vet(&file, load->path, load->failure);
+    LW_CLEANUP(lw_elf_close) lw_elf file = {0};
+    lw_status status = image->linked ? LW_OK : lw_elf_open(&file, load->path, load->failure);
+    if (status != LW_OK)
+        return status;
+    const lw_abi *abi = lw_abi_of(load->source, &file);
+    status = abi->vet(load->source, &file, load->failure);
     if (status != LW_OK)
         return status;
 
-    bool on_lane = !lw_rxpa_exports_manifest(&file);
+    bool on_lane = abi->opens_on_lane(load->source, &file);
     LW_CLEANUP(end_change) change begun = {0};
     status = begin_change(&begun, image, on_lane);
     if (status != LW_OK)
@@ -187,7 +226,7 @@ static lw_status open_image(lw_image *image, const request *load)
         return LW_OK;
     empty(image); /* an exception may have cut an earlier try short */
     image->opens_on_lane = on_lane;
-    status = fill(image, load, &file);
+    status = fill(image, load, abi, &file);
     if (status != LW_OK)
         empty(image);
     image->is_open = status == LW_OK;
@@ -217,18 +256,19 @@ static lw_status check_suits(const lw_image *image, const request *load)
     return LW_OK;
 }
 
-lw_status lw_image_acquire(const char *path, lw_overrides *overrides, lw_image **image,
+lw_status lw_image_acquire(const lw_source *source, lw_overrides *overrides, lw_image **image,
                            lw_failure *failure)
 {
-    request load = {.path = path, .overrides = overrides, .failure = failure};
+    const char *path = source->path;
+    request load = {.source = source, .path = path, .overrides = overrides, .failure = failure};
     if (lw_is_in_loader())
         return lw_fail(failure, LW_DEADLOCK,
                        "%s cannot be loaded from a constructor or a destructor, which holds the "
                        "dynamic loader's lock",
                        path);
-    if (stat(path, &load.file) != 0)
+    if (!source->linked && stat(path, &load.file) != 0)
         return lw_fail(failure, LW_UNREADABLE, "cannot read %s: %s", path, strerror(errno));
-    *image = join(&load.file);
+    *image = join(&load);
     if (!*image)
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
     lw_status status = (*image)->is_open ? LW_OK : open_image(*image, &load);
@@ -250,7 +290,7 @@ static bool leave(lw_image *image, bool keep)
     if (left)
         image->loads--;
     if (left && unwanted)
-        *link_to(image->file.st_dev, image->file.st_ino) = image->next;
+        *link_to(&image->file, image->linked, image->declarations) = image->next;
     unlock();
     if (left && unwanted)
         lw_free(image);

@@ -2,6 +2,7 @@
 #ifndef LW_RUNTIME_IMAGE_H
 #define LW_RUNTIME_IMAGE_H
 
+#include "runtime/abi.h"
 #include "runtime/factory.h"
 #include "runtime/object.h"
 #include "runtime/rxpa/manifest.h"
@@ -14,30 +15,39 @@ typedef struct lw_image {
     /* Written inside the factory's turnstile, and immutable while the image is open. */
     lw_plugin_info info;
     lw_entry **entries;
-    lw_names names; /* to entries */
+    size_t capacity; /* of entries */
+    lw_names names;  /* to entries */
     lw_manifest manifest;
     lw_factory factory;
     lw_object object;
     bool opens_on_lane;
     atomic_bool is_open;
 
+    /* Which image it is. */
     struct stat file;
+    const void *linked;
 
     /* Guarded by the registry's mutex. */
     struct lw_image *next;
     size_t loads; /* in progress */
     bool kept;    /* a load of it has succeeded, so it stays mapped */
+
+    char declarations[]; /* part of which image it is */
 } lw_image;
 
 /* Finds or opens the image of the file. The first load's overrides fix its policies, and a later
  * load that they do not suit is refused. If it sets `image`, even in failing, the load must end
  * with lw_image_release. */
-lw_status lw_image_acquire(const char *path, lw_overrides *overrides, lw_image **image,
+lw_status lw_image_acquire(const lw_source *source, lw_overrides *overrides, lw_image **image,
                            lw_failure *failure);
 
 /* Ends a load. The image is closed unless this or an earlier load keeps it, or another still may.
  */
 void lw_image_release(lw_image *image, bool keep);
+
+/* For an ABI that is reading the image: takes the entry, whose name is new to it. False if the
+ * entry is NULL, or memory is short. */
+bool lw_image_add(lw_image *image, lw_entry *entry);
 
 static inline bool lw_image_has(const lw_image *image, const lw_entry *entry)
 {

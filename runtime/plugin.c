@@ -88,17 +88,45 @@ void lw_plugin_remove(lw_plugin *plugin)
     lw_session_release(session);
 }
 
-static lw_status take_step(lw_vm *vm, const char *path, lw_overrides *overrides, step *taken)
+static lw_status check_expected(const lw_plugin_info *info, const lw_load_options *options,
+                                lw_failure *failure)
 {
-    if (!path || !*path)
+    if (options->id && !info->id)
+        return lw_fail(failure, LW_WRONG_PLUGIN,
+                       "%s should have the id %s, but has no valid manifest", info->path,
+                       options->id);
+    if (options->id && strcmp(options->id, info->id) != 0)
+        return lw_fail(failure, LW_WRONG_PLUGIN, "%s has the id %s, not %s", info->path, info->id,
+                       options->id);
+    if (options->manifest_version && !info->id)
+        return lw_fail(failure, LW_WRONG_PLUGIN,
+                       "%s should have a manifest of version %d, but has no valid one", info->path,
+                       options->manifest_version);
+    if (options->manifest_version && options->manifest_version != info->manifest_version)
+        return lw_fail(failure, LW_WRONG_PLUGIN, "%s has a manifest of version %d, not %d",
+                       info->path, info->manifest_version, options->manifest_version);
+    return LW_OK;
+}
+
+static lw_status take_step(lw_vm *vm, lw_source source, const lw_load_options *options,
+                           lw_overrides *overrides, step *taken)
+{
+    if (!source.path || !*source.path)
         return lw_fail(&vm->failure, LW_INVALID, "the plugin's path is missing or empty");
-    lw_status status = lw_image_acquire(path, overrides, &taken->image, &vm->failure);
+    char located[PATH_MAX];
+    lw_status status = lw_source_locate(&source, located, &vm->failure);
+    if (status == LW_OK)
+        status = lw_image_acquire(&source, overrides, &taken->image, &vm->failure);
+    if (status == LW_OK)
+        status = check_expected(&taken->image->info, options, &vm->failure);
+    if (status == LW_OK && source.judge)
+        status = source.judge(taken->image, source.judge_data, &vm->failure);
     if (status != LW_OK)
         return status;
     for (taken->plugin = vm->newest_plugin; taken->plugin; taken->plugin = taken->plugin->older)
         if (taken->plugin->image == taken->image)
             return LW_OK;
-    status = add_plugin(vm, taken->image, path, &taken->plugin);
+    status = add_plugin(vm, taken->image, source.path, &taken->plugin);
     taken->is_new = status == LW_OK;
     return status;
 }
@@ -119,16 +147,20 @@ static void end_transaction(transaction *load)
     pthread_setcancelstate(load->cancellation, &load->cancellation);
 }
 
-lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
-                      const lw_load_options *options, lw_plugin **plugins)
+/* Loads a source that is like `each` from every path. */
+static lw_status load_all(lw_vm *vm, size_t count, const char *const *paths, lw_source each,
+                          const lw_load_options *options, lw_plugin **plugins)
 {
+    static const lw_load_options defaults;
+    if (!options)
+        options = &defaults;
     for (size_t i = 0; plugins && i < count; i++)
         plugins[i] = NULL;
     if (!vm)
         return LW_INVALID;
     if (lw_vm_is_misused(vm))
         return LW_MISUSE;
-    if ((!paths && count) || (options && !LW_IS_WHOLE(options)))
+    if ((!paths && count) || !LW_IS_WHOLE(options))
         return lw_fail_plainly(&vm->failure, LW_INVALID, "cannot load");
     step *steps = lw_allocate_zeroed(count ? count : 1, sizeof *steps);
     if (!steps)
@@ -136,14 +168,29 @@ lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
 
     LW_CLEANUP(end_transaction) transaction load = {steps, count, .status = LW_BUSY};
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &load.cancellation);
-    lw_status status =
-        lw_overrides_read(&load.overrides, options ? options->policy : NULL, &vm->failure);
-    for (size_t i = 0; status == LW_OK && i < count; i++)
-        status = take_step(vm, paths[i], &load.overrides, &steps[i]);
+    lw_status status = lw_overrides_read(&load.overrides, options->policy, &vm->failure);
+    for (size_t i = 0; status == LW_OK && i < count; i++) {
+        each.path = paths[i];
+        status = take_step(vm, each, options, &load.overrides, &steps[i]);
+    }
     for (size_t i = 0; status == LW_OK && plugins && i < count; i++)
         plugins[i] = steps[i].plugin;
     load.status = status;
     return status;
+}
+
+lw_status lw_load_source(lw_vm *vm, const lw_source *source, const lw_load_options *options,
+                         lw_plugin **plugin)
+{
+    return load_all(vm, 1, &source->path, *source, options, plugin);
+}
+
+lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
+                      const lw_load_options *options, lw_plugin **plugins)
+{
+    lw_source each = {.declarations =
+                          options && LW_IS_WHOLE(options) ? options->declarations : NULL};
+    return load_all(vm, count, paths, each, options, plugins);
 }
 
 lw_status lw_load(lw_vm *vm, const char *path, const lw_load_options *options, lw_plugin **plugin)
@@ -164,6 +211,11 @@ lw_status lw_unload(lw_plugin *plugin)
                        plugin->image->info.path, running->entry->info.name);
     lw_plugin_remove(plugin);
     return LW_OK;
+}
+
+lw_status lw_unmap(lw_plugin *plugin)
+{
+    return lw_unload(plugin);
 }
 
 const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin)

@@ -17,6 +17,10 @@ struct lw_plugin {
     lw_proc *pages[];
 };
 
+/* lw_load, for any source. `options` may be NULL; its declarations are not used. */
+lw_status lw_load_source(lw_vm *vm, const lw_source *source, const lw_load_options *options,
+                         lw_plugin **plugin);
+
 /* Takes the plugin out of its VM, lets go of its session and frees it. */
 void lw_plugin_remove(lw_plugin *plugin);
 

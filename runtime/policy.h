@@ -12,8 +12,10 @@ typedef struct lw_claim {
     const char *reason;
 } lw_claim;
 
-/* Sets the entry's adapter, policy and reason. `override` may be NULL. */
-void lw_entry_decide(lw_entry *entry, lw_claim claim, const lw_override *override);
+/* Each sets the entry's adapter, policy and reason: first from its claim, and then from an
+ * override, which may be NULL. */
+void lw_entry_claim(lw_entry *entry, lw_claim claim);
+void lw_entry_override(lw_entry *entry, const lw_override *override);
 
 /* Whether a later load, with this override or none, can live with what was decided. */
 bool lw_entry_suits(const lw_entry *entry, const lw_override *override);

@@ -36,8 +36,11 @@ const char *lw_signal_name(int code)
 
 const char *lw_policy_name(lw_policy policy)
 {
-    static const char *const names[] = {
-        [LW_LEGACY] = "legacy", [LW_REENTRANT] = "reentrant", [LW_SESSION] = "session"};
+    static const char *const names[] = {[LW_LEGACY] = "legacy",
+                                        [LW_REENTRANT] = "reentrant",
+                                        [LW_SESSION] = "session",
+                                        [LW_NAMED_LANE] = "lane",
+                                        [LW_PRIVATE] = "private"};
     return or_else(LOOK_UP(names, policy), "unknown");
 }
 

@@ -6,7 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # What the library and the command are built with.
 # shellcheck disable=SC2034
 build_packages=(cmake ninja-build g++ pkg-config libjansson-dev libbenchmark-dev libnsync-dev
-    libseccomp-dev libelf-dev libdw-dev libzydis-dev libxml2-dev liblua5.4-dev)
+    libseccomp-dev libelf-dev libdw-dev libzydis-dev libxml2-dev liblua5.4-dev libffi-dev
+    libedit-dev libsqlite3-dev)
 
 is_installed() {
     command -v "$1" >/dev/null ||

@@ -5,6 +5,9 @@
 /* Calls and gates that one thread may be inside at once. */
 #define LW_MAX_NESTING 1000
 
+/* Lanes that have names, in a process. */
+#define LW_MAX_LANES 255
+
 /* Levels of children below a value. */
 #define LW_MAX_VALUE_DEPTH 1000
 

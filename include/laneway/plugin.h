@@ -12,8 +12,15 @@ typedef struct lw_plugin lw_plugin;
 typedef struct lw_load_options {
     size_t size;
     /* Overrides, written as in LANEWAY_POLICY, which wins over them: "TARGET=POLICY,...". A target
-     * is a procedure's name or a plugin file's stem; a policy is `legacy` or `reentrant`. */
+     * is a procedure's name or a plugin file's stem; a policy is `legacy`, `reentrant`, `lane:NAME`
+     * or, for a whole plugin, `private`. */
     const char *policy;
+    /* C prototypes, as in a header. They make the file a plain C library with those procedures, and
+     * let it be named by its soname. */
+    const char *declarations;
+    /* Unless these are zero, a plugin whose manifest has another id or version is refused. */
+    const char *id;
+    int manifest_version;
 } lw_load_options;
 
 typedef struct lw_plugin_info {
@@ -41,6 +48,10 @@ LW_API lw_status lw_load_all(lw_vm *vm, size_t count, const char *const *paths,
  * session is destroyed once its last payload with hooks has gone. Its code stays mapped.
  * [VM's thread] [runs plugin] */
 LW_API lw_status lw_unload(lw_plugin *plugin);
+
+/* The same, and the code is unmapped, statics and all, once no VM has the plugin and none of its
+ * payloads is alive. A load before then keeps it mapped. [VM's thread] [may wait] [runs plugin] */
+LW_API lw_status lw_unmap(lw_plugin *plugin);
 
 /* What is known of the plugin's file. It lasts as long as the plugin. [any thread] */
 LW_API const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin);

@@ -5,9 +5,11 @@
 #include <laneway/api.h>
 
 typedef enum lw_policy {
-    LW_LEGACY,    /* on the process-wide recursive lane, one thread at a time */
-    LW_REENTRANT, /* called at once */
-    LW_SESSION    /* called at once, inside its VM's session */
+    LW_LEGACY,     /* on the process-wide recursive lane, one thread at a time */
+    LW_REENTRANT,  /* called at once */
+    LW_SESSION,    /* called at once, inside its VM's session */
+    LW_NAMED_LANE, /* as LW_LEGACY, but on a lane that only those who name it share */
+    LW_PRIVATE     /* called at once, in its VM's own copy of the plugin's code and statics */
 } lw_policy;
 
 /* What a plugin says of one of its procedures. */
@@ -25,7 +27,7 @@ typedef enum lw_lane_mode {
 
 LW_BEGIN_DECLS
 
-/* "legacy", "reentrant" or "session". [any thread] */
+/* "legacy", "reentrant", "session", "lane" or "private". [any thread] */
 LW_API const char *lw_policy_name(lw_policy policy);
 
 /* "none", "malformed", "reentrant" or "session". [any thread] */

@@ -51,8 +51,9 @@ typedef struct lw_proc_info {
     const lw_signature *signature; /* NULL if the procedure cannot be called */
     const char *problem;           /* why it cannot; else NULL */
     lw_declaration declared;
-    lw_policy policy;   /* in effect */
-    const char *reason; /* why that policy, in words */
+    lw_policy policy;        /* in effect */
+    const char *policy_name; /* as an override spells it: "legacy", "lane:db" */
+    const char *reason;      /* why that policy, in words */
 } lw_proc_info;
 
 LW_BEGIN_DECLS

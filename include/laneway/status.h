@@ -46,7 +46,11 @@
     X(LW_HOLDS_LANE, "a legacy call cannot be suspended")                                          \
     X(LW_WRONG_THREAD, "the calls were not suspended on this thread")                              \
     X(LW_TOO_LATE, "it can be set only once, before first use")                                    \
-    X(LW_WRONG_VALUES, "the procedure works on another kind of value")
+    X(LW_WRONG_VALUES, "the procedure works on another kind of value")                             \
+    X(LW_LANE_CYCLE, "two threads each hold a lane that the other is waiting for")                 \
+    X(LW_LANE_LIMIT, "there would be more than " LW_QUOTE(LW_MAX_LANES) " named lanes")            \
+    X(LW_NOT_PRIVATE, "a copy of the plugin would not be private to its VM")                       \
+    X(LW_WRONG_PLUGIN, "the plugin is not of the id or the version that was expected")
 
 #define LW_STATUS_NAME_(name, text) name,
 typedef enum lw_status { LW_STATUSES(LW_STATUS_NAME_) } lw_status;

@@ -1,9 +1,6 @@
 #include "runtime/rxpa/open.h"
 
-#include "platform/memory.h"
 #include "runtime/rxpa/table.h"
-
-#include <string.h>
 
 #define INITIALIZER "_initfuncs"
 #define QUERY_V1 "_rxpa_query_v1"
@@ -15,7 +12,6 @@ enum { OLDEST_TABLE = 7, OLDEST_USABLE_TABLE = 21 };
 
 typedef struct registrar {
     lw_image *image;
-    size_t capacity;
     bool out_of_memory;
 } registrar;
 
@@ -39,17 +35,19 @@ static lw_status check_table(size_t slots, const char *path, lw_failure *failure
         path, slots);
 }
 
-lw_status lw_rxpa_vet(const lw_elf *file, const char *path, lw_failure *failure)
+static lw_status vet(const lw_source *source, const lw_elf *file, lw_failure *failure)
 {
+    const char *path = source->path;
     if (file->section_count && !lw_elf_symbol(file, SHT_DYNSYM, INITIALIZER))
         return refuse_non_plugin(path, failure);
     const Elf64_Sym *table = lw_elf_symbol(file, SHT_SYMTAB, TABLE_COPY);
     return table ? check_table(table->st_size / sizeof(uintptr_t), path, failure) : LW_OK;
 }
 
-bool lw_rxpa_exports_manifest(const lw_elf *file)
+static bool lacks_manifest(const lw_source *source, const lw_elf *file)
 {
-    return lw_elf_symbol(file, SHT_DYNSYM, QUERY_V2) || lw_elf_symbol(file, SHT_DYNSYM, QUERY_V1);
+    (void)source;
+    return !lw_elf_symbol(file, SHT_DYNSYM, QUERY_V2) && !lw_elf_symbol(file, SHT_DYNSYM, QUERY_V1);
 }
 
 /* The longest start of the helper table that stands among the words. They are the plugin's, padding
@@ -87,28 +85,6 @@ static size_t count_copied_slots(const lw_object *object, const lw_elf *file)
     return slots;
 }
 
-static bool add_entry(registrar *into, const lw_registration *registration)
-{
-    lw_image *image = into->image;
-    if (image->info.proc_count == into->capacity) {
-        size_t capacity = 2 * into->capacity + 16;
-        lw_entry **entries = lw_allocate(capacity * sizeof *entries);
-        if (!entries)
-            return false;
-        if (image->entries)
-            memcpy(entries, image->entries, into->capacity * sizeof *entries);
-        lw_free(image->entries);
-        image->entries = entries;
-        into->capacity = capacity;
-    }
-    lw_entry *entry = lw_entry_create(registration);
-    if (!entry)
-        return false;
-    entry->ordinal = image->info.proc_count++;
-    image->entries[entry->ordinal] = entry;
-    return lw_names_add(&image->names, entry->info.name, entry);
-}
-
 void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *option,
                            const char *returns, const char *arguments)
 {
@@ -123,7 +99,7 @@ void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *
                                     arguments,
                                     function,
                                     .takes_foreign_values = lw_rxpa_tables()->foreign};
-    if (!add_entry(into, &registration))
+    if (!lw_image_add(into->image, lw_entry_create(&registration)))
         into->out_of_memory = true;
 }
 
@@ -149,20 +125,19 @@ static void *create_session(const void *context)
                : manifest->session_create();
 }
 
-lw_status lw_rxpa_open(lw_image *image, const lw_elf *file, lw_failure *failure)
+static lw_status read_plugin(lw_image *image, const lw_source *source, const lw_elf *file,
+                             lw_failure *failure)
 {
+    (void)source;
     const char *path = image->info.path;
-    lw_object *object = &image->object;
-    lw_status status = lw_object_open(object, path, failure);
-    if (status != LW_OK)
-        return status;
+    const lw_object *object = &image->object;
     void (*initializer)(const rxpa_helpers *) = lw_object_export(object, file, INITIALIZER);
     if (!initializer)
         return refuse_non_plugin(path, failure);
     if (!run_initializer(image, initializer))
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
     /* Even where there is a symbol: AddressSanitizer pads its size. */
-    status = check_table(count_copied_slots(object, file), path, failure);
+    lw_status status = check_table(count_copied_slots(object, file), path, failure);
     if (status != LW_OK)
         return status;
 
@@ -174,5 +149,10 @@ lw_status lw_rxpa_open(lw_image *image, const lw_elf *file, lw_failure *failure)
     if (hooks->session_create)
         image->factory.hooks = (lw_session_hooks){create_session, hooks, hooks->session_destroy,
                                                   hooks->session_enter, hooks->session_leave};
+    for (size_t i = 0; i < image->info.proc_count; i++)
+        lw_entry_claim(image->entries[i],
+                       lw_manifest_claim(&image->manifest, image->entries[i]->info.name));
     return LW_OK;
 }
+
+const lw_abi lw_rxpa_abi = {vet, lacks_manifest, read_plugin};

@@ -4,14 +4,7 @@
 
 #include "runtime/image.h"
 
-/* Refuses what can be seen not to be a usable plugin without running any of it. */
-lw_status lw_rxpa_vet(const lw_elf *file, const char *path, lw_failure *failure);
-
-bool lw_rxpa_exports_manifest(const lw_elf *file);
-
-/* Maps the file at the image's path, runs its initialiser, and fills in the image but for its
- * entries' policies. On failure the caller closes the image's object. */
-lw_status lw_rxpa_open(lw_image *image, const lw_elf *file, lw_failure *failure);
+extern LW_HIDDEN const lw_abi lw_rxpa_abi;
 
 /* The helper that an initialiser registers its procedures with. */
 void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *option,

@@ -21,7 +21,8 @@ typedef struct subject {
 static bool open_call(const subject *measured, scope *where, call *bound, problem *why)
 {
     *bound = (call){0};
-    return scope_open(where, measured->paths, measured->policy, why) &&
+    lw_load_options options = {.size = sizeof options, .policy = measured->policy};
+    return scope_open(where, measured->paths, &options, why) &&
            call_bind(bound, where, measured->line, why);
 }
 

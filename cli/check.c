@@ -82,6 +82,7 @@ static bool complete_plan(request *asked, problem *why)
     check_plan *plan = &asked->plan;
     plan->jobs = asked->jobs ? (unsigned)asked->jobs : usable_cores();
     return check_usage(asked, why) && (!asked->shard || read_shard(asked->shard, plan, why)) &&
+           gather_declarations(&plan->declared, &plan->options, why) &&
            gather_calls(&asked->written, &plan->calls, why);
 }
 
@@ -158,7 +159,8 @@ exit_status command_check(int argc, char **argv)
         {"no-recorder", NULL, "use real threads and the import scan instead",
          .flag = &plan->without_recorder},
         NO_SANDBOX_OPTION(&plan->without_sandbox),
-        POLICY_OPTION(&plan->policy),
+        POLICY_OPTION(&plan->options.policy),
+        DECLARE_OPTIONS(&plan->declared),
         {"sarif", "FILE", "print SARIF 2.1.0, or also write it to FILE", .text = &asked.sarif,
          .implied = TO_OUTPUT},
         {"junit", "FILE", "print JUnit XML, or also write it to FILE", .text = &asked.junit,
@@ -179,6 +181,7 @@ exit_status command_check(int argc, char **argv)
     if (options_parse(&rules, argc, argv, &plan->paths, &status))
         status = complete_plan(&asked, &why) ? run(&asked) : fail_with(&why);
     script_free(&plan->calls);
+    release_declarations(&plan->declared, &plan->options);
     free(plan->only.items);
     free(plan->accepted.items);
     free(asked.written.files.items);

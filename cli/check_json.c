@@ -52,10 +52,10 @@ static json_t *json_procedure(const check_plan *plan, const check_procedure *pro
     json_t *findings = json_array();
     for (size_t i = 0; i < procedure->finding_count; i++)
         json_array_append_new(findings, json_finding(plan, &procedure->findings[i]));
-    return json_pack("{so ss ss ss so sb so sb s{sI sI sI sI}}",           //
+    return json_pack("{so ss so ss so sb so sb s{sI sI sI sI}}",           //
                      "name", json_text(procedure->name),                   //
                      "declared", lw_declaration_name(procedure->declared), //
-                     "policy", lw_policy_name(procedure->policy),          //
+                     "policy", json_text(procedure->policy_name),          //
                      "verdict", check_verdict_name(procedure->verdict),    //
                      "findings", findings,                                 //
                      "claims", procedure->claims,                          //

@@ -38,7 +38,11 @@ char *replay_command(const check_plan *plan, const check_witness *witness)
     FILE *out = allocated(open_memstream(&text, &length));
     write_word(out, program_invocation_name);
     write_word(out, "check");
-    write_option(out, "--policy", plan->policy);
+    write_option(out, "--policy", plan->options.policy);
+    for (size_t i = 0; i < plan->declared.files.count; i++)
+        write_option(out, "--declarations", plan->declared.files.items[i]);
+    for (size_t i = 0; i < plan->declared.texts.count; i++)
+        write_option(out, "--declare", plan->declared.texts.items[i]);
     write_option(out, "--replay", witness->replay);
     if (plan->without_sandbox)
         write_word(out, "--no-sandbox");

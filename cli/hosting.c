@@ -29,6 +29,22 @@ void remark_on_strays(const catalogue *listed)
         remark_on_target(NULL, listed->strays[i].name, listed->strays[i].from_environment);
 }
 
+bool gather_declarations(const declarations *given, lw_load_options *options, problem *why)
+{
+    char *joined;
+    bool ok = declarations_join(given, &joined, why);
+    options->size = sizeof *options;
+    options->declarations = joined;
+    return ok;
+}
+
+void release_declarations(declarations *given, lw_load_options *options)
+{
+    free(given->files.items);
+    free(given->texts.items);
+    free((char *)options->declarations);
+}
+
 bool gather_calls(const written_calls *written, script *calls, problem *why)
 {
     bool ok = true;

@@ -3,6 +3,7 @@
 #define CLI_HOSTING_H
 
 #include "stress/calls/catalogue.h"
+#include "stress/calls/declarations.h"
 #include "stress/calls/script.h"
 
 /* Remarks on each target in --policy or LANEWAY_POLICY that names nothing in the VM. */
@@ -10,6 +11,20 @@ void remark_on_unmatched_targets(lw_vm *vm, const char *policy);
 
 /* The same for what a catalogue found. */
 void remark_on_strays(const catalogue *listed);
+
+#define DECLARE_OPTIONS(declared)                                                                  \
+    {"declare", "'PROTOTYPE'", "PLUGIN is a C library with this function; repeat for more",        \
+     .list = &(declared)->texts},                                                                  \
+    {                                                                                              \
+        "declarations", "FILE", "a file of prototypes; also --declare @FILE",                      \
+            .list = &(declared)->files                                                             \
+    }
+
+/* Completes the options with what DECLARE_OPTIONS were given. */
+bool gather_declarations(const declarations *given, lw_load_options *options, problem *why);
+
+/* Frees the lists, and what gather_declarations made of them, if it ran. */
+void release_declarations(declarations *given, lw_load_options *options);
 
 /* What --calls and --call were given. */
 typedef struct written_calls {

@@ -28,7 +28,7 @@ static void add_row(table *rows, const lw_proc_info *info, notes *list)
 {
     table_cell(rows, "%s", info->name);
     table_cell(rows, "%s", lw_declaration_name(info->declared));
-    table_cell(rows, "%s", lw_policy_name(info->policy));
+    table_cell(rows, "%s", info->policy_name);
     table_cell(rows, "[%zu]", note_number(list, info->reason));
     if (info->signature)
         table_cell(rows, "(%s) -> %s", info->signature->count ? info->arguments : "",
@@ -83,10 +83,10 @@ static json_t *json_parameters(const lw_signature *signature)
 
 static json_t *json_procedure(const lw_proc_info *info)
 {
-    return json_pack("{so ss ss so so so so so}",                     //
+    return json_pack("{so ss so so so so so so}",                     //
                      "name", json_text(info->name),                   //
                      "declared", lw_declaration_name(info->declared), //
-                     "policy", lw_policy_name(info->policy),          //
+                     "policy", json_text(info->policy_name),          //
                      "reason", json_text(info->reason),               //
                      "returns", json_text(info->returns),             //
                      "arguments", json_text(info->arguments),         //
@@ -159,21 +159,25 @@ static exit_status inspect(const catalogue_plan *plan, catalogue *listed)
 exit_status command_inspect(int argc, char **argv)
 {
     catalogue_plan plan = {.audible = true, .without_addresses = true};
+    declarations declared = {0};
     const syntax rules = {
         .operands = "PLUGIN...",
         .fewest_operands = 1,
         .description = "Lists each procedure's signature, the policy that it declares, the one\n"
                        "that it gets, and why. Loads the plugins in the sandbox, and calls no\n"
                        "procedure.\n",
-        .options =
-            (option_spec[]){POLICY_OPTION(&plan.policy), NO_SANDBOX_OPTION(&plan.unconfined), {0}},
+        .options = (option_spec[]){POLICY_OPTION(&plan.options.policy),
+                                   DECLARE_OPTIONS(&declared),
+                                   NO_SANDBOX_OPTION(&plan.unconfined),
+                                   {0}},
     };
     exit_status status;
-    if (!options_parse(&rules, argc, argv, &plan.paths, &status))
-        return status;
-
-    catalogue listed;
-    status = inspect(&plan, &listed);
+    catalogue listed = {0};
+    problem why;
+    if (options_parse(&rules, argc, argv, &plan.paths, &status))
+        status = gather_declarations(&declared, &plan.options, &why) ? inspect(&plan, &listed)
+                                                                     : fail_with(&why);
     catalogue_free(&listed);
+    release_declarations(&declared, &plan.options);
     return status;
 }

@@ -26,7 +26,8 @@ typedef struct option_spec {
 
 #define POLICY_OPTION(target)                                                                      \
     {                                                                                              \
-        "policy", "LIST", "override policies: TARGET=legacy or TARGET=reentrant, with commas",     \
+        "policy", "LIST",                                                                          \
+            "overrides: TARGET=legacy, reentrant, lane:NAME or private, with commas",              \
             .text = (target)                                                                       \
     }
 

@@ -39,7 +39,7 @@ static bool run_made_up(stress_plan *plan, catalogue *listed, improvisation *mad
                         stress_report *report, problem *why)
 {
     catalogue_plan loading = {.paths = plan->paths,
-                              .policy = plan->policy,
+                              .options = plan->options,
                               .unconfined = plan->confinement == CONFINED_LOOSELY};
     if (!catalogue_read(listed, &loading, why))
         return false;
@@ -75,6 +75,7 @@ exit_status command_stress(int argc, char **argv)
     stress_plan plan = {
         .vms = 8, .seconds = 2, .loaded = remark_on_unmatched_targets, .watch = watch};
     written_calls written = {0};
+    declarations declared = {0};
     improvisation made = {.seed = DEFAULT_SEED};
     bool unconfined = false;
     const option_spec options[] = {
@@ -94,7 +95,8 @@ exit_status command_stress(int argc, char **argv)
         {"fail-loads", NULL, "make loads fail, and check that they roll back",
          .flag = &plan.disturb[DISTURB_FAIL_LOADS]},
         {"stats", NULL, "show who held the lane and who waited for it", .flag = &plan.counts},
-        POLICY_OPTION(&plan.policy),
+        POLICY_OPTION(&plan.options.policy),
+        DECLARE_OPTIONS(&declared),
         NO_SANDBOX_OPTION(&unconfined),
         {0},
     };
@@ -109,11 +111,14 @@ exit_status command_stress(int argc, char **argv)
         .options = options,
     };
     exit_status status;
+    problem why;
     if (options_parse(&rules, argc, argv, &plan.paths, &status)) {
         if (written.files.count + written.lines.count == 0)
             plan.confinement = unconfined ? CONFINED_LOOSELY : CONFINED_FULLY;
-        status = run(&plan, &written, &made);
+        status = gather_declarations(&declared, &plan.options, &why) ? run(&plan, &written, &made)
+                                                                     : fail_with(&why);
     }
+    release_declarations(&declared, &plan.options);
     free(written.files.items);
     free(written.lines.items);
     free(made.only.items);

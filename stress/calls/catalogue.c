@@ -97,7 +97,8 @@ static void take_procedure(reader *in, lw_proc_info *info)
     info->arguments = take_optional(in);
     info->problem = take_optional(in);
     info->declared = (lw_declaration)take_number(in, LW_DECLARED_SESSION);
-    info->policy = (lw_policy)take_number(in, LW_SESSION);
+    info->policy = (lw_policy)take_number(in, LW_PRIVATE);
+    info->policy_name = take_text(in);
     info->reason = take_text(in);
     info->signature = info->problem ? NULL : parse_signature(in, info);
 }

@@ -36,8 +36,8 @@ typedef struct catalogue {
 
 typedef struct catalogue_plan {
     words paths;
-    const char *policy; /* as in lw_load_options */
-    bool unconfined;    /* as in sandbox_plan */
+    lw_load_options options;
+    bool unconfined; /* as in sandbox_plan */
     bool audible;
     bool without_addresses; /* finding them runs each initialiser a second time */
 } catalogue_plan;

@@ -1,5 +1,6 @@
 #include "stress/calls/listing.h"
 
+#include "stress/calls/handover.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <rxpa/abi.h>
@@ -54,6 +55,7 @@ static void put_plugin(lw_plugin *plugin)
         put_text(proc->problem);
         put_number(proc->declared);
         put_number(proc->policy);
+        put_text(proc->policy_name);
         put_text(proc->reason);
     }
 }
@@ -94,7 +96,7 @@ static void put_addresses(const char *path)
         helpers.slots[i] = ignore;
     helpers.named.addfunc = put_address;
 
-    char *absolute = sandbox_absolute(path);
+    char *absolute = sandbox_locate(path, NULL);
     void *handle = absolute ? dlopen(absolute, RTLD_NOW | RTLD_NOLOAD) : NULL;
     free(absolute);
     struct link_map *map;
@@ -110,23 +112,23 @@ static void put_addresses(const char *path)
 typedef struct loading {
     lw_vm *vm;
     char *path;
-    lw_load_options options;
+    const lw_load_options *options;
     lw_plugin *plugin;
 } loading;
 
 static bool load_one(void *data, problem *why)
 {
     loading *next = data;
-    lw_status status = lw_load(next->vm, next->path, &next->options, &next->plugin);
+    lw_status status = lw_load(next->vm, next->path, next->options, &next->plugin);
     return status == LW_OK || problem_from_vm(why, PROBLEM_LOAD, next->vm, status);
 }
 
 static void load_each(lw_vm *vm, const listing_job *job)
 {
-    lw_load_options options = {.size = sizeof options, .policy = job->plan->policy};
+    const lw_load_options *options = &job->plan->options;
     for (size_t i = job->first; i < job->plan->paths.count; i++) {
         problem why;
-        loading next = {vm, sandbox_absolute(job->plan->paths.items[i]), options, NULL};
+        loading next = {vm, sandbox_locate(job->plan->paths.items[i], options), options, NULL};
         if (next.path ? sandbox_load(load_one, &next, &why) : problem_no_memory(&why))
             put_plugin(next.plugin);
         else
@@ -134,7 +136,7 @@ static void load_each(lw_vm *vm, const listing_job *job)
         free(next.path);
         fflush(NULL);
     }
-    lw_unmatched_targets(vm, options.policy, put_stray, NULL);
+    lw_unmatched_targets(vm, options->policy, put_stray, NULL);
     fflush(out);
 }
 
@@ -156,7 +158,7 @@ int write_listing(void *data)
     fputc(TAG_CLOSED, out);
     fflush(NULL);
 
-    if (job->plan->without_addresses)
+    if (job->plan->without_addresses || job->plan->options.declarations)
         return EXIT_SUCCESS;
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
@@ -174,12 +176,13 @@ int write_listing_with_preload(void *data)
     char lister[PATH_MAX + sizeof LISTER_FROM_PROGRAM];
     char descriptor[32];
     char first[32];
+    char options[32];
     snprintf(lister, sizeof lister, "%s/" LISTER_FROM_PROGRAM,
              readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : ".");
     snprintf(descriptor, sizeof descriptor, "%d", job->descriptor);
     snprintf(first, sizeof first, "%zu", job->first);
-    const char *head[LISTER_PATHS] = {lister, descriptor, first,
-                                      job->plan->policy ? job->plan->policy : ""};
+    snprintf(options, sizeof options, "%d", handover_give(&job->plan->options));
+    const char *head[LISTER_PATHS] = {lister, descriptor, first, options};
 
     char **argv = calloc(LISTER_PATHS + paths.count + 1, sizeof *argv);
     if (argv && setenv("LD_PRELOAD", job->preload, 1) == 0) {

@@ -6,15 +6,14 @@
 
 enum { LONGEST_COMPARED = 128, MOST_SUGGESTIONS = 4 };
 
-bool scope_open(scope *opened, words paths, const char *policy, problem *why)
+bool scope_open(scope *opened, words paths, const lw_load_options *options, problem *why)
 {
     *opened = (scope){.plugins = calloc(paths.count + 1, sizeof(lw_plugin *))};
     if (!opened->plugins || lw_vm_create(NULL, &opened->vm) != LW_OK)
         return problem_no_memory(why);
 
-    lw_load_options options = {.size = sizeof options, .policy = policy};
     lw_status status = lw_load_all(opened->vm, paths.count, (const char *const *)paths.items,
-                                   &options, opened->plugins);
+                                   options, opened->plugins);
     if (status != LW_OK)
         return problem_from_vm(why, PROBLEM_LOAD, opened->vm, status);
     opened->count = paths.count;

@@ -17,9 +17,9 @@ typedef struct scope {
     void *callback_data;
 } scope;
 
-/* Creates a VM and loads all the files. `policy` is as in lw_load_options, or NULL. Whether or not
- * it succeeds, scope_close releases what it made. */
-bool scope_open(scope *opened, words paths, const char *policy, problem *why);
+/* Creates a VM and loads all the files. `options` may be NULL. Whether or not it
+ * succeeds, scope_close releases what it made. */
+bool scope_open(scope *opened, words paths, const lw_load_options *options, problem *why);
 
 void scope_close(scope *opened);
 

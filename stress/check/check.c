@@ -35,6 +35,7 @@ static bool list_subjects(office *work, problem *why)
             next.selected = words_select(plan->only, info->name) &&
                             wanted++ % (plan->shards ? plan->shards : 1) == plan->shard;
             next.result = (check_procedure){next.name, info->declared, info->policy,
+                                            pool_format(memory, "%s", info->policy_name),
                                             .claims = info->policy != LW_LEGACY ||
                                                       info->declared >= LW_DECLARED_REENTRANT};
             POOL_APPEND(memory, all->subjects, all->subject_count, next);
@@ -68,21 +69,42 @@ static bool vet_given_calls(const inquiry *all, problem *why)
     return true;
 }
 
+static words needs_of(const char *path, pool **memory)
+{
+    symbols *file = symbols_open(path, memory);
+    words needs = symbols_needs(file);
+    symbols_close(file);
+    return needs;
+}
+
+/* Only now is it known which file a soname stands for. */
+static bool list_plugins(inquiry *all, pool **memory, problem *why)
+{
+    const check_plan *plan = all->plan;
+    catalogue_plan listing = {
+        .paths = plan->paths, .options = plan->options, .unconfined = plan->without_sandbox};
+    if (!catalogue_read(&all->listed, &listing, why))
+        return false;
+    all->needs = pool_array(memory, all->listed.count, sizeof *all->needs);
+    for (size_t i = 0; i < all->listed.count; i++)
+        all->needs[i] = needs_of(all->listed.plugins[i].info.path, memory);
+    return true;
+}
+
 /* A sanitizer's runtime must be in the process from its start, and leaves the recorder no room. */
 static void choose_engine(inquiry *all, check_report *report)
 {
     words paths = all->plan->paths;
-    all->runner = (rig_plan){.paths = paths, .unconfined = all->plan->without_sandbox};
-    all->needs = pool_array(&report->memory, paths.count, sizeof *all->needs);
+    all->runner = (rig_plan){.paths = paths,
+                             .declarations = all->plan->options.declarations,
+                             .unconfined = all->plan->without_sandbox};
     if (all->plan->without_recorder) {
         all->engine = ENGINE_THREADS;
         report->engine_note = "the recorder was turned off";
     }
     elf_version(EV_CURRENT);
     for (size_t i = 0; i < paths.count; i++) {
-        symbols *file = symbols_open(paths.items[i], &report->memory);
-        words needs = all->needs[i] = symbols_needs(file);
-        symbols_close(file);
+        words needs = needs_of(paths.items[i], &report->memory);
         if (is_instrumented(needs, "__tsan_")) {
             all->engine = ENGINE_TSAN;
             report->engine_note = "a plugin was built with -fsanitize=thread";
@@ -126,12 +148,9 @@ static bool greet_runners(office *work, problem *why)
 static bool open_office(office *work, unsigned jobs, problem *why)
 {
     inquiry *all = &work->all;
-    const check_plan *plan = all->plan;
     choose_engine(all, work->report);
     work->desks = pool_array(&work->report->memory, jobs ? jobs : 1, sizeof *work->desks);
-    catalogue_plan listing = {
-        .paths = plan->paths, .policy = plan->policy, .unconfined = plan->without_sandbox};
-    return open_desks(work, 1, why) && catalogue_read(&all->listed, &listing, why) &&
+    return open_desks(work, 1, why) && list_plugins(all, &work->report->memory, why) &&
            list_subjects(work, why) && vet_given_calls(all, why) &&
            open_desks(work, jobs < all->subject_count ? jobs : all->subject_count, why) &&
            greet_runners(work, why);

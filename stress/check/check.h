@@ -5,18 +5,20 @@
 #ifndef STRESS_CHECK_CHECK_H
 #define STRESS_CHECK_CHECK_H
 
+#include "stress/calls/declarations.h"
 #include "stress/calls/script.h"
 
-#include <laneway/policy.h>
+#include <laneway/plugin.h>
 
 #include <stdint.h>
 
 typedef struct check_plan {
     words paths;
-    const char *policy; /* as in lw_load_options */
-    words only;         /* globs; if there are any, a procedure's name must match one */
-    script calls;       /* the user's own */
-    words accepted;     /* globs, for a finding's name or its object */
+    lw_load_options options;
+    declarations declared; /* where those in `options` came from, for a replay's command */
+    words only;            /* globs; if there are any, a procedure's name must match one */
+    script calls;          /* the user's own */
+    words accepted;        /* globs, for a finding's name or its object */
     uint64_t seed;
     unsigned jobs;   /* 0 counts as 1 */
     unsigned shard;  /* from 0; takes every procedure whose index modulo `shards` is this */
@@ -104,6 +106,7 @@ typedef struct check_procedure {
     const char *name;
     lw_declaration declared;
     lw_policy policy;
+    const char *policy_name;
     bool claims; /* it is declared safe, or an override runs it off the lane */
     check_verdict verdict;
     check_finding *findings;

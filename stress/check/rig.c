@@ -1,5 +1,7 @@
 #include "stress/check/rig.h"
 
+#include "stress/calls/handover.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -20,6 +22,7 @@ typedef struct launch {
     char **argv;
     char **environment; /* to add */
     int memory, line, log;
+    int options;
 } launch;
 
 /* The runner calls everything at once, as a host would if every claim were made. */
@@ -41,17 +44,16 @@ static bool prepare_launch(launch *how, const rig_plan *plan, pool **memory, pro
     char self[PATH_MAX] = "";
     const char *folder =
         readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : ".";
-    char working[PATH_MAX];
-    const char *here = getcwd(working, sizeof working) ? pool_format(memory, "%s/", working) : "";
     char **argv = how->argv = pool_array(memory, plan->paths.count + 5, sizeof *argv);
     *argv++ = pool_format(memory, "%s/" RUNNERS_FROM_PROGRAM "/%s", folder,
                           plan->plain ? "plain-runner" : "runner");
     *argv++ = pool_format(memory, "%d", how->memory);
     *argv++ = pool_format(memory, "%d", how->line);
-    *argv++ = off_the_lane(plan->paths, memory);
+    how->options = handover_give(&(lw_load_options){.policy = off_the_lane(plan->paths, memory),
+                                                    .declarations = plan->declarations});
+    *argv++ = pool_format(memory, "%d", how->options);
     for (size_t i = 0; i < plan->paths.count; i++)
-        *argv++ = pool_format(memory, "%s%s", *plan->paths.items[i] == '/' ? "" : here,
-                              plan->paths.items[i]);
+        *argv++ = plan->paths.items[i];
     char **setting = how->environment = pool_array(memory, 6, sizeof *setting);
     *setting++ = "LANEWAY_POLICY=";
     *setting++ = "LANEWAY_MEMBARRIER=0";
@@ -59,7 +61,7 @@ static bool prepare_launch(launch *how, const rig_plan *plan, pool **memory, pro
     *setting++ = "TSAN_OPTIONS=symbolize=0 exitcode=0 handle_segv=0 report_thread_leaks=0";
     if (plan->preload)
         *setting = pool_format(memory, "LD_PRELOAD=%s", plan->preload);
-    return access(how->argv[0], X_OK) == 0 ||
+    return (how->options >= 0 && access(how->argv[0], X_OK) == 0) ||
            problem_set(why, PROBLEM_SYSTEM, "cannot run %s: %s", how->argv[0], strerror(errno));
 }
 
@@ -100,13 +102,14 @@ static bool start_runner(rig *opened, problem *why)
         opened->log = memfd_create("log", MFD_CLOEXEC);
     pool *memory = NULL;
     launch how = {.memory = opened->memory, .line = ends[1], .log = opened->log};
+    bool prepared = prepare_launch(&how, opened->plan, &memory, why);
     sandbox_plan box = {.unconfined = opened->plan->unconfined,
-                        .kept = (int[]){how.memory, how.line, how.log},
-                        .kept_count = how.log < 0 ? 2 : 3,
+                        .kept = (int[]){how.memory, how.line, how.options, how.log},
+                        .kept_count = how.log < 0 ? 3 : 4,
                         .work = execute,
                         .data = &how};
-    opened->started =
-        prepare_launch(&how, opened->plan, &memory, why) && sandbox_start(&opened->box, &box, why);
+    opened->started = prepared && sandbox_start(&opened->box, &box, why);
+    close(how.options);
     close(ends[1]);
     pool_free(&memory);
     return opened->started;

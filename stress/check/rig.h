@@ -7,6 +7,7 @@
 
 typedef struct rig_plan {
     words paths;
+    const char *declarations; /* as in lw_load_options */
     bool unconfined;
     bool plain;          /* use the runner that has no recorder */
     const char *preload; /* a sanitizer's runtime, or NULL */

@@ -112,7 +112,7 @@ static int perform(void *data)
     call *bound = calloc(job->candidates->count, sizeof *bound);
     job->shared->failed =
         !((bound || problem_no_memory(why)) && sandbox_enter((sandbox_limits){0}, why) &&
-          sandbox_open_scope(&where, job->plan->paths, job->plan->policy, why));
+          sandbox_open_scope(&where, job->plan->paths, &job->plan->options, why));
     signal(SIGALRM, SIG_DFL);
     if (bound && !job->shared->failed)
         try_lines(job, &where, bound);

@@ -13,7 +13,7 @@ typedef struct audition {
     ending fatal;
 } audition;
 
-/* Uses the plan's paths, policy and confinement. */
+/* Uses the plan's paths, options and confinement. */
 bool audition_hold(const stress_plan *plan, const script *candidates, audition *result,
                    problem *why);
 

@@ -21,8 +21,7 @@ static bool is_as_before(const trial *run, lw_vm *vm, const station *before, pro
 static bool fails_cleanly(const trial *run, const char **paths, lw_vm *vm, const station *before,
                           problem *why)
 {
-    lw_load_options options = {.size = sizeof options, .policy = run->plan->policy};
-    if (lw_load_all(vm, run->plan->paths.count + 1, paths, &options, NULL) == LW_OK)
+    if (lw_load_all(vm, run->plan->paths.count + 1, paths, &run->plan->options, NULL) == LW_OK)
         return problem_set(why, PROBLEM_LOAD, "a load that included %s succeeded", not_a_plugin);
     return is_as_before(run, vm, before, why);
 }

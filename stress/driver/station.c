@@ -131,7 +131,7 @@ static bool furnish(station *place, const trial *run, problem *why)
         return problem_no_memory(why);
     place->line_count = plan->script.count;
     bool moves = plan->confinement != CONFINED_NOT && !run->shared->calls->bound;
-    return (moves ? sandbox_open_scope : scope_open)(&place->where, plan->paths, plan->policy,
+    return (moves ? sandbox_open_scope : scope_open)(&place->where, plan->paths, &plan->options,
                                                      why) &&
            prepare_calls(place, run, why) &&
            (!plan->disturb[DISTURB_NEST] || nesting_prepare(place, why));

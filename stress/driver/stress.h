@@ -11,7 +11,7 @@
 #include "stress/calls/script.h"
 #include "stress/driver/statistics.h"
 
-#include <laneway/policy.h>
+#include <laneway/plugin.h>
 
 #include <stdint.h>
 
@@ -47,7 +47,7 @@ typedef enum confinement {
 
 typedef struct stress_plan {
     words paths;
-    const char *policy; /* as in lw_load_options */
+    lw_load_options options;
     script script;
     struct {
         size_t *lines;

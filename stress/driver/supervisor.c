@@ -105,25 +105,17 @@ static ending how_it_ended(const board *shared, ending_kind killed_for, sandbox_
     return end;
 }
 
-/* VMs load the plugins again and again, from the scratch folder. The copies last until exit. */
-static bool make_absolute(words *paths, problem *why)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        if (!(paths->items[i] = sandbox_absolute(paths->items[i])))
-            return problem_no_memory(why);
-    return true;
-}
-
 /* Each thread's stack and heap are address space on top of what the plugin may use. */
 static int work_in_sandbox(void *data)
 {
     enum { MEMORY_FOR_A_THREAD = 32 << 20 };
     trial *run = data;
-    words paths = run->plan->paths;
     problem why;
     sandbox_limits limits = {.memory = SANDBOX_MEMORY + run->plan->vms * MEMORY_FOR_A_THREAD};
     mallopt(M_ARENA_MAX, 8);
-    if (sandbox_enter(limits, &why) && make_absolute(&paths, &why) && sandbox_move_to_scratch(&why))
+    if (sandbox_enter(limits, &why) &&
+        sandbox_locate_all(run->plan->paths, &run->plan->options, &why) &&
+        sandbox_move_to_scratch(&why))
         trial_run(run);
     else
         board_fail(run->shared, &why);

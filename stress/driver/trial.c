@@ -64,7 +64,7 @@ static void open_first_station(worker *self)
     }
     open_station(self);
     if (self->place && !run->repeat)
-        run->plan->loaded(self->place->where.vm, run->plan->policy);
+        run->plan->loaded(self->place->where.vm, run->plan->options.policy);
     if (self->place && run->plan->disturb[DISTURB_MOVE])
         run->spare = station_open(run);
 }

@@ -79,11 +79,16 @@ bool sandbox_move_to_scratch(problem *why);
 bool sandbox_load(bool (*load)(void *data, problem *why), void *data, problem *why);
 
 /* As scope_open, through sandbox_load; here the paths may be relative. */
-bool sandbox_open_scope(scope *opened, words paths, const char *policy, problem *why);
+bool sandbox_open_scope(scope *opened, words paths, const lw_load_options *options, problem *why);
 
 /* The path from the first working directory, which the caller frees; NULL if memory is short. Links
- * stay, since a policy names a plugin by the stem that it is loaded under. */
-char *sandbox_absolute(const char *path);
+ * stay, since a policy names a plugin by the stem that it is loaded under. So does a soname.
+ * `options` may be NULL. */
+char *sandbox_locate(const char *path, const lw_load_options *options);
+
+/* Replaces each path in that way, for VMs that load from the scratch folder. The copies last until
+ * exit. */
+bool sandbox_locate_all(words paths, const lw_load_options *options, problem *why);
 
 /* Removes everything from the scratch folder. */
 void sandbox_clear_scratch(void);

@@ -5,26 +5,35 @@
 typedef struct opening {
     scope *opened;
     words paths;
-    const char *policy;
+    const lw_load_options *options;
 } opening;
 
 static bool open_afresh(void *data, problem *why)
 {
     const opening *job = data;
     scope_close(job->opened);
-    return scope_open(job->opened, job->paths, job->policy, why);
+    return scope_open(job->opened, job->paths, job->options, why);
 }
 
-bool sandbox_open_scope(scope *opened, words paths, const char *policy, problem *why)
+bool sandbox_open_scope(scope *opened, words paths, const lw_load_options *options, problem *why)
 {
     *opened = (scope){0};
-    opening job = {opened, {.items = calloc(paths.count + 1, sizeof(char *))}, policy};
+    opening job = {opened, {.items = calloc(paths.count + 1, sizeof(char *))}, options};
     bool ok = job.paths.items;
     for (; ok && job.paths.count < paths.count; job.paths.count++)
-        ok = (job.paths.items[job.paths.count] = sandbox_absolute(paths.items[job.paths.count]));
+        ok = (job.paths.items[job.paths.count] =
+                  sandbox_locate(paths.items[job.paths.count], options));
     ok = ok ? sandbox_load(open_afresh, &job, why) : problem_no_memory(why);
     for (size_t i = 0; i < job.paths.count; i++)
         free(job.paths.items[i]);
     free(job.paths.items);
     return ok;
+}
+
+bool sandbox_locate_all(words paths, const lw_load_options *options, problem *why)
+{
+    for (size_t i = 0; i < paths.count; i++)
+        if (!(paths.items[i] = sandbox_locate(paths.items[i], options)))
+            return problem_no_memory(why);
+    return true;
 }

@@ -21,6 +21,12 @@ static char scratch[PATH_MAX];
 static bool walled;
 static char first_directory[PATH_MAX];
 
+static void note_first_directory(void)
+{
+    if (!*first_directory && !getcwd(first_directory, sizeof first_directory))
+        *first_directory = '\0';
+}
+
 /* LeakSanitizer's hook. It works by tracing the process, which the walls forbid. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((visibility("default"))) int __lsan_is_turned_off(void);
@@ -105,8 +111,7 @@ bool sandbox_enter(sandbox_limits limits, problem *why)
     if (!folder || !walls)
         return problem_set(why, PROBLEM_SYSTEM, "a worker must be started by the laneway command");
     snprintf(scratch, sizeof scratch, "%s", folder);
-    if (!getcwd(first_directory, sizeof first_directory))
-        *first_directory = 0;
+    note_first_directory();
     walled = strcmp(walls, NO_WALLS) != 0;
 
     if (!cap_resources(limits))
@@ -136,12 +141,17 @@ bool sandbox_load(bool (*load)(void *data, problem *why), void *data, problem *w
     return sandbox_move_to_scratch(why) && loaded;
 }
 
-char *sandbox_absolute(const char *path)
+char *sandbox_locate(const char *path, const lw_load_options *options)
 {
     char *whole;
     if (*path == '/')
         return strdup(path);
-    return asprintf(&whole, "%s/%s", first_directory, path) < 0 ? NULL : whole;
+    note_first_directory();
+    if (asprintf(&whole, "%s/%s", first_directory, path) < 0)
+        return NULL;
+    if (options && options->declarations && !strchr(path, '/') && access(whole, F_OK) != 0)
+        memcpy(whole, path, strlen(path) + 1);
+    return whole;
 }
 
 void sandbox_clear_scratch(void)

@@ -11,9 +11,9 @@ void recorder_prepare(trial *run)
     (void)run;
 }
 
-void recorder_attach(words paths)
+void recorder_attach(const scope *loaded)
 {
-    (void)paths;
+    (void)loaded;
 }
 
 recording recorder_begin(recording inner)

@@ -61,24 +61,24 @@ void modules_note_host(void)
     dl_iterate_phdr(note, &(module_role){MODULE_HOST});
 }
 
-static bool is_among(const char *path, words files)
+static bool is_among(const char *path, const scope *loaded)
 {
     struct stat wanted;
     struct stat each;
     if (stat(path, &wanted) != 0)
         return false;
-    for (size_t i = 0; i < files.count; i++)
-        if (stat(files.items[i], &each) == 0 && each.st_ino == wanted.st_ino &&
-            each.st_dev == wanted.st_dev)
+    for (size_t i = 0; i < loaded->count; i++)
+        if (stat(lw_plugin_describe(loaded->plugins[i])->path, &each) == 0 &&
+            each.st_ino == wanted.st_ino && each.st_dev == wanted.st_dev)
             return true;
     return false;
 }
 
-void modules_note_plugins(words files)
+void modules_note_plugins(const scope *loaded)
 {
     dl_iterate_phdr(note, &(module_role){MODULE_DEPENDENCY});
     for (size_t i = 0; i < module_count; i++) {
-        if (modules[i].role != MODULE_HOST && is_among(paths[i], files))
+        if (modules[i].role != MODULE_HOST && loaded && is_among(paths[i], loaded))
             modules[i].role = MODULE_PLUGIN;
         recorded->modules[i].role = (uint8_t)modules[i].role;
         snprintf(recorded->modules[i].path, PATH_SIZE, "%s", paths[i]);

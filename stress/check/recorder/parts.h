@@ -69,7 +69,8 @@ typedef struct module {
 
 /* Notes what is loaded now as the host's, but for the C runtime. */
 void modules_note_host(void);
-void modules_note_plugins(words files);
+/* Notes what has been loaded since. Those of the scope, if there is one, are the plugins. */
+void modules_note_plugins(const scope *loaded);
 const module *module_at(size_t index);
 const module *module_of(uintptr_t address);
 module_role role_of(uintptr_t address);

@@ -35,10 +35,10 @@ void recorder_prepare(trial *run)
     recorded = run->recorded ? run : NULL;
 }
 
-static void watch_new_modules(words plugins)
+static void watch_new_modules(const scope *loaded)
 {
     static size_t watched;
-    modules_note_plugins(plugins);
+    modules_note_plugins(loaded);
     for (const module *each; (each = module_at(watched)); watched++) {
         if (each->role == MODULE_HOST)
             continue;
@@ -50,13 +50,13 @@ static void watch_new_modules(words plugins)
     }
 }
 
-void recorder_attach(words paths)
+void recorder_attach(const scope *loaded)
 {
     if (!recorded)
         return;
     if (!faults_catch())
         give_up(SNAG_UNFOLLOWED);
-    watch_new_modules(paths);
+    watch_new_modules(loaded);
     attached = true;
     heap_seal();
 }
@@ -100,7 +100,7 @@ void recorder_end(recording outer)
     step_in();
     if (this_step.has_loaded) {
         pages_lift();
-        watch_new_modules((words){0});
+        watch_new_modules(NULL);
         pages_watch();
     }
     heap_seal();

@@ -5,7 +5,7 @@
 #ifndef STRESS_CHECK_RECORDER_RECORDER_H
 #define STRESS_CHECK_RECORDER_RECORDER_H
 
-#include "stress/calls/words.h"
+#include "stress/calls/scope.h"
 #include "stress/check/trial.h"
 
 /* Why this machine cannot record; NULL if it can. */
@@ -15,7 +15,7 @@ const char *recorder_probe(void);
 void recorder_prepare(trial *run);
 
 /* After they are loaded: starts watching them and all that they brought with them. */
-void recorder_attach(words paths);
+void recorder_attach(const scope *loaded);
 
 typedef struct recording {
     bool active;

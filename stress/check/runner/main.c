@@ -1,10 +1,11 @@
 /* The program that runs trials for `laneway check`. It is apart from the command so that none of
  * the command's libraries, which a plugin may share, is loaded before the plugin is.
  *
- *     runner TRIAL LINE POLICY PLUGIN...
+ *     runner TRIAL LINE OPTIONS PLUGIN...
  *
- * TRIAL and LINE are descriptors, of the shared memory and of a socket. A LINE of -1 has the trial
- * performed once, in this very process and with no sandbox. */
+ * The first three are descriptors: of the shared memory, of a socket, and from handover_give. A
+ * LINE of -1 has the trial performed once, in this very process and with no sandbox. */
+#include "stress/calls/handover.h"
 #include "stress/check/recorder/recorder.h"
 #include "stress/check/runner/stage.h"
 #include "stress/sandbox/sandbox.h"
@@ -37,7 +38,7 @@ typedef struct understudy {
     int error;
 } understudy;
 
-static understudy engage(trial *run, int line, words paths, const char *policy)
+static understudy engage(trial *run, int line, words paths, const lw_load_options *options)
 {
     int cue[2];
     if (pipe(cue) != 0)
@@ -51,7 +52,7 @@ static understudy engage(trial *run, int line, words paths, const char *policy)
         if (read(cue[0], &byte, 1) != 1 || !sandbox_kill_after(LONGEST_TRIAL))
             _exit(EXIT_FAILURE);
         close(cue[0]);
-        stage_perform(run, paths, policy, false);
+        stage_perform(run, paths, options, false);
     }
     close(cue[0]);
     return next;
@@ -63,16 +64,16 @@ static void report_failure(trial *run, int error)
     run->snags |= SNAG_PROBLEM;
 }
 
-static void serve(trial *run, int line, words paths, const char *policy, char byte)
+static void serve(trial *run, int line, words paths, const lw_load_options *options, char byte)
 {
-    understudy next = engage(run, line, paths, policy);
+    understudy next = engage(run, line, paths, options);
     while (write(line, &byte, 1) == 1 && read(line, &byte, 1) == 1) {
         understudy due = next;
         snprintf(run->scratch, sizeof run->scratch, "%s", getenv("TMPDIR"));
         if (due.process < 0 || write(due.cue, &byte, 1) != 1)
             report_failure(run, due.process < 0 ? due.error : errno);
         close(due.cue);
-        next = engage(run, line, paths, policy);
+        next = engage(run, line, paths, options);
         if (due.process > 0 && TEMP_FAILURE_RETRY(waitpid(due.process, &run->status, 0)) < 0)
             report_failure(run, errno);
         sandbox_clear_scratch();
@@ -83,24 +84,26 @@ int main(int argc, char **argv)
 {
     int memory = argc > FIRST_PLUGIN ? atoi(argv[1]) : -1;
     trial *run = mmap(NULL, sizeof *run, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-    if (run == MAP_FAILED) {
+    lw_load_options options;
+    if (run == MAP_FAILED || !handover_take(atoi(argv[3]), &options)) {
         fputs("This program is for 'laneway check' to run.\n", stderr);
         return 2;
     }
     close(memory);
     int line = atoi(argv[2]);
-    const char *policy = argv[3];
     words paths = {argv + FIRST_PLUGIN, (size_t)argc - FIRST_PLUGIN};
+    if (!sandbox_locate_all(paths, &options, &run->why))
+        return 2;
     if (line < 0) {
         const char *obstacle = run->recorded ? recorder_probe() : NULL;
         if (!obstacle)
-            stage_perform(run, paths, policy, true);
+            stage_perform(run, paths, &options, true);
         fprintf(stderr, "laneway: cannot replay: %s\n", obstacle);
         return 2;
     }
     char byte = introduce(run);
     if (byte == RUNNER_FAILED)
         _exit(write(line, &byte, 1) != 1);
-    serve(run, line, paths, policy, byte);
+    serve(run, line, paths, &options, byte);
     _exit(EXIT_SUCCESS);
 }

@@ -27,7 +27,7 @@ enum { LARGEST_BATCH = 256 };
 static struct {
     trial *run;
     words paths;
-    const char *policy;
+    const lw_load_options *options;
     bool debugged;
     script lines;
     scope vms[VMS];
@@ -245,7 +245,7 @@ static void open_vm(size_t vm)
         problem_no_memory(&stage.run->why);
     bool is_first = stage.due == 1 && !stage.debugged;
     if (!stage.calls[vm] || !(is_first ? sandbox_open_scope : scope_open)(
-                                &stage.vms[vm], stage.paths, stage.policy, &stage.run->why))
+                                &stage.vms[vm], stage.paths, stage.options, &stage.run->why))
         fail();
     stage.vms[vm].on_callback = on_callback;
 }
@@ -339,11 +339,11 @@ static bool start_second_thread(void)
     return true;
 }
 
-void stage_perform(trial *run, words paths, const char *policy, bool debugged)
+void stage_perform(trial *run, words paths, const lw_load_options *options, bool debugged)
 {
     stage.run = run;
     stage.paths = paths;
-    stage.policy = policy;
+    stage.options = options;
     stage.debugged = debugged;
     for (const char *line = run->script; *line; line += strlen(line) + 1)
         if (!script_add(&stage.lines, line, NULL, &run->why))
@@ -359,7 +359,7 @@ void stage_perform(trial *run, words paths, const char *policy, bool debugged)
         problem_set(&run->why, PROBLEM_SYSTEM, "cannot start a thread");
         fail();
     }
-    recorder_attach(paths);
+    recorder_attach(&stage.vms[run->steps[0].vm]);
     recorder_order(EVENT_RELEASE, &stage.vms);
     turns_yield(); /* the second thread must be up before any page is watched */
     take_turns(0);

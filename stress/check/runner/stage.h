@@ -5,7 +5,10 @@
 #include "stress/calls/words.h"
 #include "stress/check/trial.h"
 
+#include <laneway/plugin.h>
+
 /* Ends the process. A `debugged` one has no time limits, and prints each outcome. */
-_Noreturn void stage_perform(trial *run, words paths, const char *policy, bool debugged);
+_Noreturn void stage_perform(trial *run, words paths, const lw_load_options *options,
+                             bool debugged);
 
 #endif

@@ -1,17 +1,12 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET GLOBAL libxml-2.0)
-
 file(GLOB command_sources CONFIGURE_DEPENDS *.c)
 add_executable(laneway_command ${command_sources})
 target_link_libraries(laneway_command
-    PRIVATE laneway laneway_stress laneway_check PkgConfig::JANSSON PkgConfig::LIBXML2 m)
+    PRIVATE laneway laneway_stress laneway_check laneway_bench PkgConfig::JANSSON PkgConfig::LIBXML2 m)
 add_dependencies(laneway_command laneway_lister)
-if(TARGET laneway_bench)
-    target_link_libraries(laneway_command PRIVATE laneway_bench)
-endif()
+set_target_properties(laneway_command PROPERTIES OUTPUT_NAME laneway EXPORT_NAME command)
+add_executable(Laneway::command ALIAS laneway_command)
 
-file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(laneway_command PROPERTIES
-    OUTPUT_NAME laneway INSTALL_RPATH "$ORIGIN/${to_libraries}")
-install(TARGETS laneway_command)
+# Writing these runs the command.
+if(NOT LANEWAY_SANITIZE AND (CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING))
+    add_subdirectory(manual)
+endif()

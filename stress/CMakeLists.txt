@@ -1,8 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET GLOBAL libseccomp)
-pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET GLOBAL libelf)
-find_package(Zydis REQUIRED NAMES zydis)
-
 add_library(laneway_calls STATIC
     calls/call.c calls/declarations.c calls/handover.c calls/literal.c calls/object.c calls/parse.c
     calls/problem.c calls/scope.c calls/script.c calls/script_file.c calls/slots.c calls/text.c
@@ -19,16 +14,11 @@ add_library(laneway_generator STATIC
 target_link_libraries(laneway_generator
     PUBLIC laneway_sandbox PRIVATE PkgConfig::LIBELF Zydis::Zydis ${CMAKE_DL_LIBS} m)
 
-# The command finds the lister by its place relative to itself, installed or not.
 add_executable(laneway_lister calls/lister.c)
 target_link_libraries(laneway_lister PRIVATE laneway_generator)
-target_compile_definitions(laneway_generator PRIVATE LISTER_FROM_PROGRAM="../lib/laneway/lister")
-file(RELATIVE_PATH lister_to_libraries
-     ${CMAKE_INSTALL_FULL_BINDIR}/../lib/laneway ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(laneway_lister PROPERTIES
-    OUTPUT_NAME lister RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/laneway
-    INSTALL_RPATH "$ORIGIN/${lister_to_libraries}")
-install(TARGETS laneway_lister DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/laneway)
+target_compile_definitions(laneway_generator PRIVATE LISTER_FROM_PROGRAM="../${helper_directory}/lister")
+set_target_properties(laneway_lister PROPERTIES OUTPUT_NAME lister)
+laneway_add_helper(laneway_lister)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
 add_library(laneway_stress STATIC ${driver_sources})

@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 add_library(test_runner OBJECT runner.c)
 target_compile_definitions(test_runner PRIVATE SCRATCH_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}/scratch")

@@ -1,6 +1,9 @@
 # Debian's musl-gcc, on a system whose own C library is glibc.
 set(CMAKE_C_COMPILER musl-gcc)
 
+# The system's libraries are for glibc.
+set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+
 # Its only unwinder is the one that was built for glibc, which does not link against musl.
 set(CMAKE_C_COMPILE_OBJECT
     "<CMAKE_C_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -fno-exceptions -o <OBJECT> -c <SOURCE>")

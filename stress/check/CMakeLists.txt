@@ -1,11 +1,6 @@
-pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET GLOBAL libdw)
-
-# The command finds the runners by their place relative to itself, installed or not.
-set(runner_directory lib/laneway)
-
 file(GLOB check_sources CONFIGURE_DEPENDS *.c)
 add_library(laneway_check STATIC ${check_sources})
-target_compile_definitions(laneway_check PRIVATE RUNNERS_FROM_PROGRAM="../${runner_directory}")
+target_compile_definitions(laneway_check PRIVATE RUNNERS_FROM_PROGRAM="../${helper_directory}")
 target_link_libraries(laneway_check
     PUBLIC laneway_generator PRIVATE PkgConfig::LIBDW PkgConfig::LIBELF ${CMAKE_DL_LIBS} m)
 
@@ -16,10 +11,9 @@ set(host_objects $<TARGET_OBJECTS:laneway_objects>
 
 function(laneway_add_runner target name)
     add_executable(${target} ${stage_sources} ${ARGN})
-    target_link_libraries(${target} PRIVATE PkgConfig::SECCOMP Threads::Threads ${CMAKE_DL_LIBS} m)
-    set_target_properties(${target} PROPERTIES
-        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${runner_directory})
-    install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_BINDIR}/../${runner_directory})
+    target_link_libraries(${target} PRIVATE laneway_dependencies PkgConfig::SECCOMP m)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
+    laneway_add_helper(${target})
     add_dependencies(laneway_check ${target})
 endfunction()
 

@@ -13,7 +13,7 @@ set(call_sources literal.c parse.c problem.c slots.c text.c words.c)
 list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/stress/calls/)
 add_library(fuzzed_code STATIC ${library_sources} ${call_sources})
 target_compile_options(fuzzed_code PRIVATE -O1 -fsanitize=fuzzer-no-link)
-target_link_libraries(fuzzed_code PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(fuzzed_code PUBLIC laneway_dependencies m)
 
 # Seeds for the ELF reader: without the sanitizers' weight, so that mutations hit the headers.
 laneway_add_plugin(elf_seed SOURCES ../plugins/sums.c DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/elf)

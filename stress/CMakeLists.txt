@@ -1,7 +1,7 @@
 add_library(laneway_calls STATIC
-    calls/call.c calls/declarations.c calls/handover.c calls/literal.c calls/object.c calls/parse.c
-    calls/problem.c calls/scope.c calls/script.c calls/script_file.c calls/slots.c calls/text.c
-    calls/text_file.c calls/words.c)
+    calls/call.c calls/declarations.c calls/handover.c calls/lines.c calls/literal.c calls/object.c
+    calls/parse.c calls/problem.c calls/scope.c calls/script.c calls/script_file.c calls/slots.c
+    calls/text.c calls/text_file.c calls/words.c)
 target_link_libraries(laneway_calls PUBLIC laneway PRIVATE m)
 
 file(GLOB sandbox_sources CONFIGURE_DEPENDS sandbox/*.c)

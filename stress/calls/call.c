@@ -37,8 +37,7 @@ static bool add_argument(call *bound, const scope *where, const char *text, prob
     return lw_value_copy(bound->argv[index], given) == LW_OK || problem_no_memory(why);
 }
 
-/* `sources` is as in script_line, and indexes `earlier`; both may be NULL. */
-static bool bind_words(call *bound, const scope *where, words line, const size_t *sources,
+bool call_bind_sources(call *bound, const scope *where, words line, const size_t *sources,
                        const call *earlier, problem *why)
 {
     *bound = (call){0};
@@ -64,14 +63,14 @@ static bool bind_words(call *bound, const scope *where, words line, const size_t
 
 bool call_bind(call *bound, const scope *where, words line, problem *why)
 {
-    return bind_words(bound, where, line, NULL, NULL, why);
+    return call_bind_sources(bound, where, line, NULL, NULL, why);
 }
 
 bool call_bind_line(call *bound, const scope *where, const script *calls, size_t index,
                     problem *why)
 {
     const script_line *line = &calls->lines[index];
-    if (bind_words(&bound[index], where, line->call, line->sources, bound, why))
+    if (call_bind_sources(&bound[index], where, line->call, line->sources, bound, why))
         return true;
     return line->origin && problem_within(why, "%s", line->origin);
 }

@@ -23,6 +23,11 @@ typedef struct call {
  * Whether or not it succeeds, call_release frees what it made. */
 bool call_bind(call *bound, const scope *where, words line, problem *why);
 
+/* The same where some words stand for results. `sources` is as in script_line, and indexes
+ * `earlier`. */
+bool call_bind_sources(call *bound, const scope *where, words line, const size_t *sources,
+                       const call *earlier, problem *why);
+
 /* The same for a script's line. `bound` has a call for each line, of which this fills the one at
  * `index`. The lines whose results it names must be bound already; it works on those very values.
  */

@@ -32,8 +32,13 @@ static void write_hex(FILE *out, const lw_value *value)
 {
     size_t length = 0;
     const unsigned char *bytes = lw_get_payload(value, &length, NULL);
-    for (size_t i = 0; i < length; i++)
-        fprintf(out, "%02x", bytes[i]);
+    static const char digits[] = "0123456789abcdef";
+    flockfile(out);
+    for (size_t i = 0; i < length; i++) {
+        putc_unlocked(digits[bytes[i] >> 4], out);
+        putc_unlocked(digits[bytes[i] & 0xF], out);
+    }
+    funlockfile(out);
 }
 
 static void write_array(FILE *out, lw_value *value, lw_type type)

@@ -3,6 +3,7 @@
 #include "stress/calls/text.h"
 #include "stress/calls/words.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -47,9 +48,14 @@ static bool is_decimal(const char *text)
     return !*text || ((*text == 'e' || *text == 'E') && is_integer(text + 1));
 }
 
+static int hex_value(char digit)
+{
+    return (digit & 0xF) + (digit > '9' ? 9 : 0);
+}
+
 static char hex_byte(const char *text)
 {
-    return (char)strtoul((char[]){text[0], text[1], '\0'}, NULL, 16);
+    return (char)(hex_value(text[0]) << 4 | hex_value(text[1]));
 }
 
 static bool parse_int(lw_value *value, const char *text, problem *why)
@@ -168,7 +174,8 @@ static bool read_escape(reader *in, char *byte)
     if (letter) {
         *byte = meanings[letter - letters];
         in->at += 2;
-    } else if (in->at[1] == 'x' && strspn(in->at + 2, hex_digits) >= 2) {
+    } else if (in->at[1] == 'x' && isxdigit((unsigned char)in->at[2]) &&
+               isxdigit((unsigned char)in->at[3])) {
         *byte = hex_byte(in->at + 2);
         in->at += 4;
     } else {

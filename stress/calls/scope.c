@@ -59,8 +59,9 @@ const char *without_namespace(const char *name)
 }
 
 /* The name of the scope's procedure at `index`, counting through its plugins; NULL past the end. */
-static const char *name_at(const scope *where, size_t index)
+static const char *name_in_scope(const void *data, size_t index)
 {
+    const scope *where = data;
     for (size_t i = 0; i < where->count; i++) {
         lw_proc *proc = lw_plugin_proc(where->plugins[i], index);
         if (proc)
@@ -76,18 +77,21 @@ static size_t remoteness(const char *wanted, const char *name)
     return edit_distance(without_namespace(wanted), without_namespace(name));
 }
 
-static void suggest(const scope *where, const char *wanted, problem *why)
+bool suggest_names(const char *wanted, const char *(*name_at)(const void *names, size_t index),
+                   const void *names, problem *why)
 {
     const char *name;
     size_t nearest = 1 + strlen(without_namespace(wanted)) / 3;
-    for (size_t i = 0; (name = name_at(where, i)); i++)
+    for (size_t i = 0; (name = name_at(names, i)); i++)
         nearest = least(nearest, remoteness(wanted, name));
 
     size_t offered = 0;
-    for (size_t i = 0; offered < MOST_SUGGESTIONS && (name = name_at(where, i)); i++)
+    for (size_t i = 0; offered < MOST_SUGGESTIONS && (name = name_at(names, i)); i++)
         if (remoteness(wanted, name) == nearest)
             problem_append(why, "%s%s", offered++ ? " or " : "; did you mean ", name);
-    problem_append(why, "%s", offered ? "?" : "; 'laneway inspect' lists a plugin's procedures");
+    if (offered)
+        problem_append(why, "?");
+    return offered;
 }
 
 lw_proc *scope_find(const scope *where, const char *name, problem *why)
@@ -95,7 +99,8 @@ lw_proc *scope_find(const scope *where, const char *name, problem *why)
     lw_proc *proc = lw_find(where->vm, name);
     if (!proc) {
         problem_from_vm(why, PROBLEM_PROCEDURE, where->vm, LW_OK);
-        suggest(where, name, why);
+        if (!suggest_names(name, name_in_scope, where, why))
+            problem_append(why, "; 'laneway inspect' lists a plugin's procedures");
         return NULL;
     }
     if (!lw_describe(proc)->signature) {

@@ -36,7 +36,7 @@ static bool take_keyword(const char **at)
 }
 
 /* Reads "NAME =" if it is there. */
-static bool take_name(const script *calls, const char **at, script_line *line, problem *why)
+static bool take_name(const char **at, script_line *line, problem *why)
 {
     const char *name = *at + (**at == '$');
     size_t length = name_length(name);
@@ -46,44 +46,44 @@ static bool take_name(const script *calls, const char **at, script_line *line, p
     *at = after_blanks(sign + 1);
     line->setup = true;
     line->name = strndup(name, length);
-    if (!line->name)
-        return problem_no_memory(why);
-    return script_find(calls, line->name) == NO_LINE ||
-           problem_set(why, PROBLEM_USAGE, "an earlier result is already named %s", line->name);
+    return line->name || problem_no_memory(why);
 }
 
 /* `at` is the call before unquoting, since only a bare $NAME stands for a result. */
-static bool find_sources(const script *calls, const char *at, script_line *line, problem *why)
+static bool find_sources(result_names known, const char *at, script_line *line, problem *why)
 {
     line->sources = calloc(line->call.count, sizeof *line->sources);
     if (!line->sources)
         return problem_no_memory(why);
-    for (size_t i = 0; i < line->call.count; i++, at = after_blanks(word_end(at))) {
+    for (size_t i = 0; i < line->call.count; i++) {
+        const char *end = word_end(at);
         const char *word = line->call.items[i];
         size_t length = *at == '$' ? name_length(at + 1) : 0;
-        bool is_name = i > 0 && length > 0 && at + 1 + length == word_end(at);
-        line->sources[i] = is_name ? script_find(calls, word + 1) : NO_LINE;
+        bool is_name = i > 0 && length > 0 && at + 1 + length == end;
+        line->sources[i] = is_name ? known.find(known.data, word + 1) : NO_LINE;
         if (is_name && line->sources[i] == NO_LINE)
             return problem_set(why, PROBLEM_USAGE,
                                "no earlier line names its result %s; write '%s = NAME ARG...' "
                                "first, or quote %s if it is text",
                                word + 1, word + 1, word);
+        at = after_blanks(end);
     }
     return true;
 }
 
-static bool parse_line(const script *calls, const char *text, script_line *line, problem *why)
+bool script_parse(script_line *line, const char *text, result_names known, problem *why)
 {
+    *line = (script_line){0};
     const char *at = after_blanks(text);
     line->setup = take_keyword(&at);
-    if (!take_name(calls, &at, line, why) || !words_split(at, &line->call, why))
+    if (!take_name(&at, line, why) || !words_split_typed(at, &line->call, why))
         return false;
     if (line->call.count == 0)
         return problem_set(why, PROBLEM_USAGE, "a call is empty; write it as 'NAME ARG...'");
-    return find_sources(calls, at, line, why);
+    return find_sources(known, at, line, why);
 }
 
-static void free_line(script_line *line)
+void script_line_free(script_line *line)
 {
     free(line->text);
     free(line->origin);
@@ -99,6 +99,23 @@ static void note_uses(script *calls, const script_line *line)
             calls->lines[line->sources[i]].used = true;
 }
 
+static size_t find_earlier(const void *calls, const char *name)
+{
+    return script_find(calls, name);
+}
+
+static bool read_line(const script *calls, const char *text, const char *origin, script_line *line,
+                      problem *why)
+{
+    if (!script_parse(line, text, (result_names){find_earlier, calls}, why))
+        return false;
+    if (line->name && script_find(calls, line->name) != NO_LINE)
+        return problem_set(why, PROBLEM_USAGE, "an earlier result is already named %s", line->name);
+    line->text = strdup(text);
+    line->origin = origin ? strdup(origin) : NULL;
+    return (line->text && (line->origin || !origin)) || problem_no_memory(why);
+}
+
 bool script_add(script *calls, const char *text, const char *origin, problem *why)
 {
     script_line *lines = reallocarray(calls->lines, calls->count + 1, sizeof *lines);
@@ -106,15 +123,12 @@ bool script_add(script *calls, const char *text, const char *origin, problem *wh
         return problem_no_memory(why);
     calls->lines = lines;
     script_line *line = &lines[calls->count];
-    *line = (script_line){.text = strdup(text), .origin = origin ? strdup(origin) : NULL};
-    if (!line->text || (origin && !line->origin)) {
-        problem_no_memory(why);
-    } else if (parse_line(calls, text, line, why)) {
+    if (read_line(calls, text, origin, line, why)) {
         note_uses(calls, line);
         calls->count++;
         return true;
     }
-    free_line(line);
+    script_line_free(line);
     if (origin)
         return problem_within(why, "%s", origin);
     return problem_within(why, "in the call <%.200s>", text);
@@ -123,7 +137,7 @@ bool script_add(script *calls, const char *text, const char *origin, problem *wh
 void script_free(script *calls)
 {
     for (size_t i = 0; i < calls->count; i++)
-        free_line(&calls->lines[i]);
+        script_line_free(&calls->lines[i]);
     free(calls->lines);
     *calls = (script){0};
 }

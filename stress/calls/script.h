@@ -30,6 +30,21 @@ typedef struct script {
     size_t count;
 } script;
 
+/* The results that a line may name. `find` gives a number for line->sources, or NO_LINE. */
+typedef struct result_names {
+    size_t (*find)(const void *data, const char *name);
+    const void *data;
+} result_names;
+
+/* Reads one line into all but `text` and `origin`. Whether or not it succeeds, script_line_free
+ * releases what it made. */
+bool script_parse(script_line *line, const char *text, result_names known, problem *why);
+
+void script_line_free(script_line *line);
+
+/* Takes the blanks and the comment off a line of a file, which may leave nothing. */
+bool script_trim(char **line, problem *why);
+
 /* Adds one line. `origin` may be NULL. */
 bool script_add(script *calls, const char *text, const char *origin, problem *why);
 

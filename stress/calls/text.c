@@ -72,21 +72,44 @@ static int escape(FILE *out, unsigned char byte, text_style style)
     }
 }
 
+/* Printable ASCII is most of any text, and needs no decoding. */
+static bool is_plain(char byte, text_style style)
+{
+    return byte >= ' ' && byte <= '~' && (style != TEXT_QUOTED || (byte != '"' && byte != '\\'));
+}
+
+/* As text_span, in text_locale, and adds the columns that those bytes take. */
+static size_t measure(const char *bytes, size_t length, text_style style, size_t *columns)
+{
+    size_t at = 0;
+    size_t width = 0;
+    while (at < length) {
+        if (is_plain(bytes[at], style)) {
+            at++;
+            width++;
+            continue;
+        }
+        wchar_t character = 0;
+        size_t size = decode(bytes + at, length - at, &character);
+        if (!size || !stays(character, style))
+            break;
+        int cells = wcwidth(character);
+        at += size;
+        width += cells > 0 ? (size_t)cells : 0;
+    }
+    *columns += width;
+    return at;
+}
+
 size_t text_write(FILE *out, const char *bytes, size_t length, text_style style)
 {
     locale_t previous = uselocale(text_locale());
     size_t columns = 0;
     for (size_t at = 0; at < length;) {
-        wchar_t character = 0;
-        size_t size = decode(bytes + at, length - at, &character);
-        int width;
-        if (size && stays(character, style)) {
-            fwrite(bytes + at, 1, size, out);
-            width = wcwidth(character);
-            at += size;
-        } else {
-            width = escape(out, (unsigned char)bytes[at++], style);
-        }
+        size_t span = measure(bytes + at, length - at, style, &columns);
+        fwrite(bytes + at, 1, span, out);
+        at += span;
+        int width = at < length ? escape(out, (unsigned char)bytes[at++], style) : 0;
         columns += width > 0 ? (size_t)width : 0;
     }
     uselocale(previous);
@@ -96,13 +119,10 @@ size_t text_write(FILE *out, const char *bytes, size_t length, text_style style)
 size_t text_span(const char *bytes, size_t length, text_style style)
 {
     locale_t previous = uselocale(text_locale());
-    size_t at = 0;
-    wchar_t character = 0;
-    for (size_t size; at < length && (size = decode(bytes + at, length - at, &character)) &&
-                      stays(character, style);)
-        at += size;
+    size_t columns = 0;
+    size_t span = measure(bytes, length, style, &columns);
     uselocale(previous);
-    return at;
+    return span;
 }
 
 size_t character_start(const char *text, size_t at)

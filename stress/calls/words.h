@@ -18,6 +18,9 @@ typedef struct words {
  * a backslash keeps the next character. On success, free(list->items) releases everything. */
 bool words_split(const char *line, words *list, problem *why);
 
+/* The same, but refuses a curly quote or a no-break space that may be meant as a plain one. */
+bool words_split_typed(const char *line, words *list, problem *why);
+
 /* Whether the name matches one of the globs, in any letter case, or there are none. */
 bool words_select(words globs, const char *name);
 

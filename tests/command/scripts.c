@@ -46,6 +46,8 @@ TEST(a_mistake_is_reported_with_its_line)
         {"\r\n\r\necho.string 'a\r\n", "my.calls:3: a ' quote is not closed"},
         {"#\necho.int $box\n", "my.calls:2: no earlier line names its result box"},
         {"a = echo.int 1\nA = echo.int 2\n", "my.calls:2: an earlier result is already named A"},
+        {u8"echo.string \u201Ca\u201D\n", "my.calls:1: a word starts with the curly quote"},
+        {u8"echo.int\u00A01\n", "my.calls:1: there is a no-break"},
         {"a =\n", "my.calls:1: a call is empty"},
         {"echo.string caf\xE9\n", "my.calls:1: <echo.string caf\\xe9> is not UTF-8"},
         {"echo.int 1\necho.int x\n", "my.calls:2: echo.int, argument 1"},
@@ -59,8 +61,8 @@ TEST(a_mistake_is_reported_with_its_line)
         write_file("my.calls", cases[i][0], strlen(cases[i][0]));
         assert_contains(stress(2, "--calls", "my.calls").err, cases[i][1]);
     }
-    save("\xFF\xFEx\0\n\0");
-    assert_contains(stress(2, "--calls", "my.calls").err, "my.calls:1: there is a NUL byte");
+    save("##\n#\0\n");
+    assert_contains(stress(2, "--calls", "my.calls").err, "my.calls:2: there is a NUL byte");
     assert_contains(stress(2, "--calls", "absent").err, "absent: No such file");
     assert_contains(stress(2, "--calls", ".").err, "Is a directory");
 }

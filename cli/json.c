@@ -10,6 +10,8 @@
 
 static json_t *json_bytes(const char *bytes, size_t length)
 {
+    if (text_span(bytes, length, TEXT_UNICODE) == length)
+        return json_stringn_nocheck(bytes, length);
     char *text;
     size_t size;
     FILE *stream = allocated(open_memstream(&text, &size));
@@ -77,9 +79,19 @@ json_t *json_value(lw_value *value, lw_type type)
     }
 }
 
-void json_write(FILE *out, json_t *document)
+static void write_document(FILE *out, json_t *document, size_t layout)
 {
-    json_dumpf(allocated(document), out, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    json_dumpf(allocated(document), out, layout | JSON_ENSURE_ASCII);
     fputc('\n', out);
     json_decref(document);
+}
+
+void json_write(FILE *out, json_t *document)
+{
+    write_document(out, document, JSON_INDENT(2));
+}
+
+void json_write_line(FILE *out, json_t *document)
+{
+    write_document(out, document, JSON_INDENT(0));
 }

@@ -20,4 +20,7 @@ json_t *json_value(lw_value *value, lw_type type);
 /* Writes it as a whole document, in ASCII, and releases it. */
 void json_write(FILE *out, json_t *document);
 
+/* The same on one line. */
+void json_write_line(FILE *out, json_t *document);
+
 #endif

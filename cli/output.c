@@ -12,6 +12,9 @@
 #include <unistd.h>
 
 static FILE *report_stream;
+static bool to_terminal;
+static bool is_series;
+static size_t answered_line;
 static bool json_chosen;
 static bool json_printed; /* a failure after the report must not add a second object */
 
@@ -32,6 +35,7 @@ bool output_open(void)
         remark("cannot write to standard output: %s", strerror(errno));
         return false;
     }
+    to_terminal = isatty(descriptor);
     /* Otherwise a pipe or a file could get the number of a standard stream that is closed. */
     int spare;
     while ((spare = open("/dev/null", O_RDWR)) >= 0 && spare <= STDERR_FILENO)
@@ -55,6 +59,11 @@ exit_status output_close(exit_status status)
 FILE *output(void)
 {
     return report_stream;
+}
+
+bool output_is_terminal(void)
+{
+    return to_terminal;
 }
 
 void output_hand_back(void)
@@ -89,6 +98,16 @@ bool output_is_json(void)
     return json_chosen;
 }
 
+void output_choose_series(void)
+{
+    is_series = true;
+}
+
+void output_answer_line(size_t number)
+{
+    answered_line = number;
+}
+
 /* Frees the text. */
 static void write_line(FILE *stream, char *text)
 {
@@ -115,15 +134,24 @@ void print_indented(const char *indent, const char *lines)
 
 void print_json(json_t *report)
 {
-    json_write(report_stream, report);
-    json_printed = true;
+    if (answered_line)
+        json_object_set_new(report, "line", json_integer((json_int_t)answered_line));
+    if (is_series)
+        json_write_line(report_stream, report);
+    else
+        json_write(report_stream, report);
+    json_printed = !is_series;
 }
 
 void remark(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    if (is_series)
+        fflush(report_stream);
     fputs("laneway: ", stderr);
+    if (answered_line)
+        fprintf(stderr, "line %zu: ", answered_line);
     write_line(stderr, formatted(format, arguments));
     va_end(arguments);
 }

@@ -15,6 +15,7 @@ bool output_open(void);
 exit_status output_close(exit_status status);
 
 FILE *output(void);
+bool output_is_terminal(void);
 
 /* Makes `stdout` the real one again, for a program that is to replace this one. */
 void output_hand_back(void);
@@ -27,6 +28,13 @@ char *escaped(const char *text, size_t *columns);
 
 void output_choose_json(void);
 bool output_is_json(void);
+
+/* Makes the output a series of answers, each printed when it is ready. Under --json each is an
+ * object on one line. */
+void output_choose_series(void);
+
+/* Has remarks and objects say which line of a script they answer; 0 for none. */
+void output_answer_line(size_t number);
 
 /* Prints one line of the report, with control characters and invalid UTF-8 escaped. */
 PRINTF_LIKE(1) void print_line(const char *format, ...);

@@ -1,0 +1,12 @@
+/* A plugin's procedures, for people and for programs. */
+#ifndef CLI_DESCRIPTION_H
+#define CLI_DESCRIPTION_H
+
+#include "stress/calls/catalogue.h"
+
+#include <jansson.h>
+
+void print_plugin(const listed_plugin *plugin);
+json_t *json_plugin(const listed_plugin *plugin);
+
+#endif

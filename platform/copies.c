@@ -31,14 +31,20 @@ typedef struct question {
     uint64_t inode;
 } question;
 
+void lw_keep_mapped(const void *address)
+{
+    Dl_info object;
+    /* It fails for the program itself, which needs no keeping. */
+    if (dladdr(address, &object) &&
+        !dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+        dlerror();
+}
+
 void lw_stay_mapped(void)
 {
     static atomic_flag done = ATOMIC_FLAG_INIT;
-    Dl_info self;
-    /* It fails for the program itself, which needs no keeping. */
-    if (!atomic_flag_test_and_set(&done) && dladdr(&done, &self) &&
-        !dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
-        dlerror();
+    if (!atomic_flag_test_and_set(&done))
+        lw_keep_mapped(&done);
 }
 
 static size_t round_up(size_t size, size_t alignment)

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Keeps the object that the address is in mapped for good. */
+void lw_keep_mapped(const void *address);
+
 /* Keeps the object that this copy is part of mapped for good. Plugins, ending threads and fork
  * all keep pointers into it. */
 void lw_stay_mapped(void);

@@ -10,6 +10,10 @@ void *lw_allocate_aligned(size_t size, size_t alignment) __attribute__((malloc))
 void *lw_allocate_zeroed(size_t count, size_t size) __attribute__((malloc));
 char *lw_copy_text(const char *text) __attribute__((malloc));
 
+/* Zeroed, and never freed. It is for constructors, which run before the host can choose an
+ * allocator. One thread at a time may call it. */
+void *lw_allocate_for_good(size_t size) __attribute__((malloc));
+
 /* Takes NULL. */
 void lw_free(const void *memory);
 

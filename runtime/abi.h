@@ -10,6 +10,7 @@ typedef struct lw_source {
     const char *path;         /* of the file; for a plugin that is linked in, its id */
     const char *declarations; /* of a plain C library; else NULL */
     const void *linked;       /* the record of a plugin that is part of the program; else NULL */
+    bool needs_manifest;      /* a file that has none is refused before any of it runs */
 
     /* May refuse the image, which is open, before a session is made for it. May be NULL. */
     lw_status (*judge)(const struct lw_image *image, const void *data, lw_failure *failure);

@@ -163,6 +163,8 @@ static void empty(lw_image *image)
     image->entries = NULL;
     image->capacity = 0;
     lw_names_free(&image->names);
+    lw_classes_free(&image->classes);
+    image->say_exit = NULL;
     lw_free(image->info.path);
     image->info = (lw_plugin_info){0};
 }
@@ -233,6 +235,22 @@ static lw_status open_image(lw_image *image, const request *load)
     return status;
 }
 
+lw_status lw_image_check_policies(const lw_image *image, const char *path, lw_overrides *overrides,
+                                  lw_failure *failure)
+{
+    lw_overrides_aim(overrides, lw_file_name(path), &image->names);
+    for (size_t i = 0; i < image->info.proc_count; i++) {
+        const lw_entry *entry = image->entries[i];
+        if (!lw_entry_suits(entry, lw_override_for(overrides, entry)))
+            return lw_fail(failure, LW_POLICY_CONFLICT,
+                           "%s is already loaded with %s as %s (%s); a plugin's policy is fixed "
+                           "at its first load in the process",
+                           path, entry->info.name, lw_policy_name(entry->info.policy),
+                           entry->info.reason);
+    }
+    return LW_OK;
+}
+
 static lw_status check_suits(const lw_image *image, const request *load)
 {
     const struct stat *then = &image->file;
@@ -242,18 +260,7 @@ static lw_status check_suits(const lw_image *image, const request *load)
                        "%s was changed in place while it was mapped; replace it with a new file, "
                        "or restart the process",
                        load->path);
-
-    lw_overrides_aim(load->overrides, lw_file_name(load->path), &image->names);
-    for (size_t i = 0; i < image->info.proc_count; i++) {
-        const lw_entry *entry = image->entries[i];
-        if (!lw_entry_suits(entry, lw_override_for(load->overrides, entry)))
-            return lw_fail(load->failure, LW_POLICY_CONFLICT,
-                           "%s is already loaded with %s as %s (%s); a plugin's policy is fixed "
-                           "at its first load in the process",
-                           load->path, entry->info.name, lw_policy_name(entry->info.policy),
-                           entry->info.reason);
-    }
-    return LW_OK;
+    return lw_image_check_policies(image, load->path, load->overrides, load->failure);
 }
 
 lw_status lw_image_acquire(const lw_source *source, lw_overrides *overrides, lw_image **image,

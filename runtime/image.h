@@ -3,6 +3,7 @@
 #define LW_RUNTIME_IMAGE_H
 
 #include "runtime/abi.h"
+#include "runtime/classes.h"
 #include "runtime/factory.h"
 #include "runtime/object.h"
 #include "runtime/rxpa/manifest.h"
@@ -17,6 +18,8 @@ typedef struct lw_image {
     lw_entry **entries;
     size_t capacity; /* of entries */
     lw_names names;  /* to entries */
+    lw_classes classes;
+    void (*say_exit)(const char *text, size_t length); /* that its initialiser set; or NULL */
     lw_manifest manifest;
     lw_factory factory;
     lw_object object;
@@ -40,6 +43,10 @@ typedef struct lw_image {
  * with lw_image_release. */
 lw_status lw_image_acquire(const lw_source *source, lw_overrides *overrides, lw_image **image,
                            lw_failure *failure);
+
+/* Refuses overrides that the image's policies do not suit. */
+lw_status lw_image_check_policies(const lw_image *image, const char *path, lw_overrides *overrides,
+                                  lw_failure *failure);
 
 /* Ends a load. The image is closed unless this or an earlier load keeps it, or another still may.
  */

@@ -71,6 +71,7 @@ static lw_status add_plugin(lw_vm *vm, lw_image *image, const char *path, lw_plu
     *(plugin->older ? &plugin->older->newer : &vm->oldest_plugin) = plugin;
     vm->newest_plugin = plugin;
     lw_methods_forget(&vm->methods);
+    lw_say_adopt(plugin);
     *added = plugin;
     return LW_OK;
 }
@@ -106,6 +107,17 @@ static lw_status check_expected(const lw_plugin_info *info, const lw_load_option
         return lw_fail(failure, LW_WRONG_PLUGIN, "%s has a manifest of version %d, not %d",
                        info->path, info->manifest_version, options->manifest_version);
     return LW_OK;
+}
+
+lw_status lw_plugin_check(const lw_plugin *plugin, const lw_load_options *options)
+{
+    lw_failure *failure = &plugin->vm->failure;
+    lw_overrides overrides;
+    lw_status status = lw_overrides_read(&overrides, options->policy, failure);
+    if (status == LW_OK && options->policy)
+        status = lw_image_check_policies(plugin->image, plugin->file_name, &overrides, failure);
+    lw_free(overrides.items);
+    return status == LW_OK ? check_expected(&plugin->image->info, options, failure) : status;
 }
 
 static lw_status take_step(lw_vm *vm, lw_source source, const lw_load_options *options,

@@ -3,12 +3,14 @@
 
 #include "runtime/call.h"
 #include "runtime/image.h"
+#include "runtime/say.h"
 
 /* An image in one VM. */
 struct lw_plugin {
     lw_vm *vm;
     lw_image *image;
     lw_session *session; /* NULL if the image makes none */
+    lw_say_exit say_exit;
     lw_plugin *older;
     lw_plugin *newer;
     const char *file_name; /* as it was loaded, for overrides; after the pages */
@@ -20,6 +22,9 @@ struct lw_plugin {
 /* lw_load, for any source. `options` may be NULL; its declarations are not used. */
 lw_status lw_load_source(lw_vm *vm, const lw_source *source, const lw_load_options *options,
                          lw_plugin **plugin);
+
+/* Refuses, as loading it again would, a plugin that the options do not suit. */
+lw_status lw_plugin_check(const lw_plugin *plugin, const lw_load_options *options);
 
 /* Takes the plugin out of its VM, lets go of its session and frees it. */
 void lw_plugin_remove(lw_plugin *plugin);

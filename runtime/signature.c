@@ -35,6 +35,9 @@ typedef struct parser {
     bool out_of_memory;
 } parser;
 
+/* A receiver is known by the address of its name. */
+static const char RECEIVER[] = "self";
+
 static bool reject(parser *p, const char *reason)
 {
     p->reason = reason;
@@ -341,7 +344,8 @@ lw_status lw_signature_parse(const char *returns, const char *arguments, bool ha
     if (!parsed)
         return LW_NO_MEMORY;
     if (has_receiver) {
-        parsed->parameters[0] = (lw_parameter){.name = "self", .type = plain_type(LW_KIND_OBJECT)};
+        parsed->parameters[0] =
+            (lw_parameter){.name = RECEIVER, .type = plain_type(LW_KIND_OBJECT)};
         parsed->signature.count = parsed->signature.minimum = parsed->signature.maximum = 1;
     }
 
@@ -360,19 +364,50 @@ lw_status lw_signature_parse(const char *returns, const char *arguments, bool ha
     return p.out_of_memory ? LW_NO_MEMORY : LW_BAD_SIGNATURE;
 }
 
-bool lw_signatures_agree(const lw_signature *one, const lw_signature *other)
+/* Whether `full` is `brief` with a namespace, as ".ns..box[]" is ".box[]". */
+static bool qualifies(const char *full, const char *brief)
 {
-    if (one->count != other->count || one->maximum != other->maximum ||
-        strcmp(one->result.text, other->result.text) != 0)
+    size_t marks = strcspn(brief, ".");
+    const char *dots = strstr(full, "..");
+    for (const char *later; dots && (later = strstr(dots + 2, ".."));)
+        dots = later;
+    return dots && strncmp(full, brief, marks + 1) == 0 && strcmp(dots + 1, brief + marks) == 0;
+}
+
+static bool types_agree(const lw_type *one, const lw_type *other)
+{
+    return strcmp(one->text, other->text) == 0 ||
+           (one->kind == other->kind &&
+            (qualifies(one->text, other->text) || qualifies(other->text, one->text)));
+}
+
+bool lw_arguments_agree(const lw_signature *one, const lw_signature *other)
+{
+    if (one->count != other->count || (one->maximum == SIZE_MAX) != (other->maximum == SIZE_MAX))
         return false;
     for (size_t i = 0; i < one->count; i++) {
         const lw_parameter *a = &one->parameters[i];
         const lw_parameter *b = &other->parameters[i];
         if (a->optional != b->optional || a->exposed != b->exposed ||
-            strcmp(a->type.text, b->type.text) != 0)
+            !types_agree(&a->type, &b->type))
             return false;
     }
     return true;
+}
+
+bool lw_signatures_agree(const lw_signature *one, const lw_signature *other)
+{
+    return types_agree(&one->result, &other->result) && lw_arguments_agree(one, other);
+}
+
+bool lw_signatures_agree_as_declared(const lw_signature *wanted, const lw_signature *offered)
+{
+    lw_signature declared = *offered;
+    if (declared.count > 0 && declared.parameters[0].name == RECEIVER) {
+        declared.parameters++;
+        declared.count--;
+    }
+    return lw_signatures_agree(wanted, &declared);
 }
 
 lw_status lw_signature_default(const lw_signature *signature, size_t index, lw_value *blank)

@@ -17,8 +17,15 @@ typedef struct lw_flaw {
 lw_status lw_signature_parse(const char *returns, const char *arguments, bool has_receiver,
                              lw_signature **signature, lw_flaw *flaw);
 
-/* Whether the counts, marks and types are the same. Names and defaults may differ. */
+/* Whether the counts, marks and types are the same. Names and defaults may differ, and one may name
+ * a class without its namespace. */
 bool lw_signatures_agree(const lw_signature *one, const lw_signature *other);
+
+/* The same, of the arguments alone. */
+bool lw_arguments_agree(const lw_signature *one, const lw_signature *other);
+
+/* lw_signatures_agree, but `offered` may be a method's, whose receiver `wanted` omits. */
+bool lw_signatures_agree_as_declared(const lw_signature *wanted, const lw_signature *offered);
 
 /* Gives a blank value the default of parameter `index`, if it has one. */
 lw_status lw_signature_default(const lw_signature *signature, size_t index, lw_value *blank);

@@ -5,6 +5,7 @@
 
 #include <laneway/allocator.h>
 #include <laneway/api.h>
+#include <laneway/class.h>
 #include <laneway/fibre.h>
 #include <laneway/foreign.h>
 #include <laneway/gate.h>
@@ -14,6 +15,7 @@
 #include <laneway/plugin.h>
 #include <laneway/policy.h>
 #include <laneway/proc.h>
+#include <laneway/provider.h>
 #include <laneway/signals.h>
 #include <laneway/stats.h>
 #include <laneway/status.h>

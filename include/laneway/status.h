@@ -50,7 +50,8 @@
     X(LW_LANE_CYCLE, "two threads each hold a lane that the other is waiting for")                 \
     X(LW_LANE_LIMIT, "there would be more than " LW_QUOTE(LW_MAX_LANES) " named lanes")            \
     X(LW_NOT_PRIVATE, "a copy of the plugin would not be private to its VM")                       \
-    X(LW_WRONG_PLUGIN, "the plugin is not of the id or the version that was expected")
+    X(LW_WRONG_PLUGIN, "the plugin is not of the id or the version that was expected")             \
+    X(LW_NO_PROVIDER, "no place that was searched has a provider that suits")
 
 #define LW_STATUS_NAME_(name, text) name,
 typedef enum lw_status { LW_STATUSES(LW_STATUS_NAME_) } lw_status;

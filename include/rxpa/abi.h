@@ -2,6 +2,8 @@
 #ifndef RXPA_ABI_H
 #define RXPA_ABI_H
 
+#include <laneway/api.h>
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -89,5 +91,55 @@ typedef struct rxpa_plugin_manifest_v2 {
     void (*session_leave)(void *previous);
     void *(*session_create_with_host)(const rxpa_host_services_v1 *host);
 } rxpa_plugin_manifest_v2;
+
+/* The rest is for plugins that are linked into the program. The host exports it. */
+
+LW_BEGIN_DECLS
+
+/* Registration, from constructors, in any order and on any thread. Everything is copied, and the
+ * code that registers stays mapped. A NULL function only declares its procedure. */
+LW_API void rxpa_addfunc_for_plugin(const char *id, rxpa_libfunc function, const char *name,
+                                    const char *option, const char *type, const char *arguments);
+LW_API void rxpa_register_static_plugin_capability(const char *id, uint32_t capabilities);
+LW_API void rxpa_register_static_plugin_manifest_v2(const rxpa_plugin_manifest_v2 *manifest);
+
+/* Has `initializer` run as a file's `_initfuncs` is: when the provider is first loaded, and on the
+ * lane unless it has a manifest. Only Laneway has this. */
+LW_API void rxpa_register_static_plugin_initializer(const char *id, void (*initializer)(void));
+
+/* In such an initialiser these register for its provider. Elsewhere, the namespace of the first
+ * argument that is a name stands for the id. */
+LW_API void rxpa_addfunc(rxpa_libfunc function, const char *name, const char *option,
+                         const char *type, const char *arguments);
+LW_API void rxpa_addclass(const char *name, const char *option, const char *type);
+LW_API void rxpa_addinterface(const char *name, const char *option, const char *type);
+LW_API void rxpa_addimplements(const char *name, const char *interface_name);
+LW_API void rxpa_addmember(const char *owner, const char *kind, const char *member,
+                           const char *type, const char *arguments);
+
+/* The other slots of rxpa_helpers, by name. */
+LW_API char *rxpa_getstring(void *value);
+LW_API void rxpa_setstring(void *value, const char *text);
+LW_API void rxpa_setint(void *value, rxinteger number);
+LW_API rxinteger rxpa_getint(void *value);
+LW_API void rxpa_setfloat(void *value, double number);
+LW_API double rxpa_getfloat(void *value);
+LW_API int rxpa_setnativepayload(void *value, const void *bytes, size_t length,
+                                 const rxpa_native_payload_ops *ops, unsigned flags);
+LW_API void *rxpa_getnativepayload(void *value, size_t *length, const rxpa_native_payload_ops **ops,
+                                   unsigned *flags);
+LW_API rxinteger rxpa_getnumattrs(void *value);
+LW_API void rxpa_setnumattrs(void *value, rxinteger count);
+LW_API void *rxpa_getattr(void *value, rxinteger index);
+LW_API void *rxpa_insertattr(void *value, rxinteger index);
+LW_API void rxpa_removeattr(void *value, rxinteger index);
+LW_API void rxpa_swapattrs(void *value, rxinteger first, rxinteger second);
+LW_API void rxpa_setsayexit(void (*say)(const char *text, size_t length));
+LW_API void rxpa_resetsayexit(void);
+LW_API int rxpa_isinitialized(void *value);
+LW_API int rxpa_callmethod(void *receiver, const char *descriptor, rxinteger argc, void **argv,
+                           void *result, void *signal);
+
+LW_END_DECLS
 
 #endif

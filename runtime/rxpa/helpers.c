@@ -1,46 +1,20 @@
 #include "runtime/rxpa/helpers.h"
 
-#include "runtime/rxpa/open.h"
+#include "runtime/rxpa/registrar.h"
 #include "runtime/rxpa/values.h"
+#include "runtime/say.h"
 
 static int is_initialized(void *value)
 {
     return value != NULL;
 }
 
-/* Classes are declared for cRexx's compiler, and a say exit is for a VM that prints. A plugin may
- * register either, and Laneway keeps neither. */
-static void ignore_type(const char *name, const char *option, const char *type)
-{
-    (void)name, (void)option, (void)type;
-}
-
-static void ignore_implements(const char *name, const char *interface_name)
-{
-    (void)name, (void)interface_name;
-}
-
-static void ignore_member(const char *owner, const char *kind, const char *member, const char *type,
-                          const char *arguments)
-{
-    (void)owner, (void)kind, (void)member, (void)type, (void)arguments;
-}
-
-static void ignore_say_exit(void (*say)(const char *text, size_t length))
-{
-    (void)say;
-}
-
-static void ignore_reset(void)
-{
-}
-
 const lw_tables lw_rxpa_own_tables = {
     .helpers.addfunc = lw_rxpa_add_procedure,
-    .helpers.addclass = ignore_type,
-    .helpers.addinterface = ignore_type,
-    .helpers.addimplements = ignore_implements,
-    .helpers.addmember = ignore_member,
+    .helpers.addclass = lw_rxpa_add_class,
+    .helpers.addinterface = lw_rxpa_add_interface,
+    .helpers.addimplements = lw_rxpa_add_implements,
+    .helpers.addmember = lw_rxpa_add_member,
     .helpers.getstring = lw_rxpa_get_string,
     .helpers.setstring = lw_rxpa_set_string,
     .helpers.setint = lw_rxpa_set_int,
@@ -55,8 +29,8 @@ const lw_tables lw_rxpa_own_tables = {
     .helpers.insertattr = lw_rxpa_insert_child,
     .helpers.removeattr = lw_rxpa_remove_child,
     .helpers.swapattrs = lw_rxpa_swap_children,
-    .helpers.setsayexit = ignore_say_exit,
-    .helpers.resetsayexit = ignore_reset,
+    .helpers.setsayexit = lw_rxpa_set_say_exit,
+    .helpers.resetsayexit = lw_rxpa_reset_say_exit,
     .helpers.isinitialized = is_initialized,
     .helpers.callmethod = lw_rxpa_call_method,
     .services.struct_size = sizeof(rxpa_host_services_v1),
@@ -64,3 +38,102 @@ const lw_tables lw_rxpa_own_tables = {
     .services.string_view = lw_rxpa_view_string,
     .services.string_set = lw_rxpa_set_counted_string,
 };
+
+/* The same by name, for plugins that are linked in. Laneway's own table is a constant here, so
+ * these reach it with no jump through a pointer. */
+#define HELPER(slot, ...)                                                                          \
+    (LW_UNLIKELY(lw_rxpa_is_foreign()) ? lw_rxpa_tables()->helpers.slot(__VA_ARGS__)               \
+                                       : lw_rxpa_own_tables.helpers.slot(__VA_ARGS__))
+
+char *rxpa_getstring(void *value)
+{
+    return HELPER(getstring, value);
+}
+
+void rxpa_setstring(void *value, const char *text)
+{
+    HELPER(setstring, value, text);
+}
+
+void rxpa_setint(void *value, rxinteger number)
+{
+    HELPER(setint, value, number);
+}
+
+rxinteger rxpa_getint(void *value)
+{
+    return HELPER(getint, value);
+}
+
+void rxpa_setfloat(void *value, double number)
+{
+    HELPER(setfloat, value, number);
+}
+
+double rxpa_getfloat(void *value)
+{
+    return HELPER(getfloat, value);
+}
+
+int rxpa_setnativepayload(void *value, const void *bytes, size_t length,
+                          const rxpa_native_payload_ops *ops, unsigned flags)
+{
+    return HELPER(setnativepayload, value, bytes, length, ops, flags);
+}
+
+void *rxpa_getnativepayload(void *value, size_t *length, const rxpa_native_payload_ops **ops,
+                            unsigned *flags)
+{
+    return HELPER(getnativepayload, value, length, ops, flags);
+}
+
+rxinteger rxpa_getnumattrs(void *value)
+{
+    return HELPER(getnumattrs, value);
+}
+
+void rxpa_setnumattrs(void *value, rxinteger count)
+{
+    HELPER(setnumattrs, value, count);
+}
+
+void *rxpa_getattr(void *value, rxinteger index)
+{
+    return HELPER(getattr, value, index);
+}
+
+void *rxpa_insertattr(void *value, rxinteger index)
+{
+    return HELPER(insertattr, value, index);
+}
+
+void rxpa_removeattr(void *value, rxinteger index)
+{
+    HELPER(removeattr, value, index);
+}
+
+void rxpa_swapattrs(void *value, rxinteger first, rxinteger second)
+{
+    HELPER(swapattrs, value, first, second);
+}
+
+void rxpa_setsayexit(void (*say)(const char *text, size_t length))
+{
+    HELPER(setsayexit, say);
+}
+
+void rxpa_resetsayexit(void)
+{
+    HELPER(resetsayexit, );
+}
+
+int rxpa_isinitialized(void *value)
+{
+    return HELPER(isinitialized, value);
+}
+
+int rxpa_callmethod(void *receiver, const char *descriptor, rxinteger argc, void **argv,
+                    void *result, void *signal)
+{
+    return HELPER(callmethod, receiver, descriptor, argc, argv, result, signal);
+}

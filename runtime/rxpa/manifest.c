@@ -74,6 +74,11 @@ lw_manifest lw_manifest_read(lw_query_v1 *v1, lw_query_v2 *v2)
     return (lw_manifest){.claim = {LW_DECLARED_NONE, "the plugin has no manifest"}};
 }
 
+lw_manifest lw_manifest_take(const rxpa_plugin_manifest_v1 *v1, const rxpa_plugin_manifest_v2 *v2)
+{
+    return v2 ? read_v2(v2) : v1 ? read_v1(v1) : lw_manifest_read(NULL, NULL);
+}
+
 lw_claim lw_manifest_claim(const lw_manifest *manifest, const char *procedure)
 {
     if (!manifest->v2.procedure_capabilities)

@@ -17,6 +17,9 @@ typedef struct lw_manifest {
 /* Either query may be NULL. */
 lw_manifest lw_manifest_read(lw_query_v1 *v1, lw_query_v2 *v2);
 
+/* The same for manifests that were registered. Either may be NULL. */
+lw_manifest lw_manifest_take(const rxpa_plugin_manifest_v1 *v1, const rxpa_plugin_manifest_v2 *v2);
+
 lw_claim lw_manifest_claim(const lw_manifest *manifest, const char *procedure);
 
 #endif

@@ -1,6 +1,8 @@
 #include "runtime/rxpa/open.h"
 
+#include "runtime/rxpa/registrar.h"
 #include "runtime/rxpa/table.h"
+#include "runtime/say.h"
 
 #define INITIALIZER "_initfuncs"
 #define QUERY_V1 "_rxpa_query_v1"
@@ -9,14 +11,6 @@
 
 /* Tables from the first size up to, but not including, the second have other layouts. */
 enum { OLDEST_TABLE = 7, OLDEST_USABLE_TABLE = 21 };
-
-typedef struct registrar {
-    lw_image *image;
-    bool out_of_memory;
-} registrar;
-
-/* For the initialiser that this thread is running, if any. */
-static LW_THREAD_LOCAL registrar *current_registrar;
 
 static lw_status refuse_non_plugin(const char *path, lw_failure *failure)
 {
@@ -35,19 +29,26 @@ static lw_status check_table(size_t slots, const char *path, lw_failure *failure
         path, slots);
 }
 
+static bool lacks_manifest(const lw_source *source, const lw_elf *file)
+{
+    const lw_linked *linked = source->linked;
+    if (linked)
+        return !linked->v2 && !linked->v1;
+    return !lw_elf_symbol(file, SHT_DYNSYM, QUERY_V2) && !lw_elf_symbol(file, SHT_DYNSYM, QUERY_V1);
+}
+
 static lw_status vet(const lw_source *source, const lw_elf *file, lw_failure *failure)
 {
     const char *path = source->path;
-    if (file->section_count && !lw_elf_symbol(file, SHT_DYNSYM, INITIALIZER))
+    if (!file->section_count)
+        return LW_OK;
+    if (!lw_elf_symbol(file, SHT_DYNSYM, INITIALIZER))
         return refuse_non_plugin(path, failure);
+    if (source->needs_manifest && lacks_manifest(source, file))
+        return lw_fail(failure, LW_WRONG_PLUGIN,
+                       "%s has no manifest, and so no id; it can be loaded only by its path", path);
     const Elf64_Sym *table = lw_elf_symbol(file, SHT_SYMTAB, TABLE_COPY);
     return table ? check_table(table->st_size / sizeof(uintptr_t), path, failure) : LW_OK;
-}
-
-static bool lacks_manifest(const lw_source *source, const lw_elf *file)
-{
-    (void)source;
-    return !lw_elf_symbol(file, SHT_DYNSYM, QUERY_V2) && !lw_elf_symbol(file, SHT_DYNSYM, QUERY_V1);
 }
 
 /* The longest start of the helper table that stands among the words. They are the plugin's, padding
@@ -85,69 +86,61 @@ static size_t count_copied_slots(const lw_object *object, const lw_elf *file)
     return slots;
 }
 
-void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *option,
-                           const char *returns, const char *arguments)
-{
-    (void)option; /* the cRexx language level */
-    registrar *into = current_registrar;
-    /* Of a name that is registered twice, the first stands. */
-    if (!into || !name || lw_names_contain(&into->image->names, name))
-        return;
-    lw_registration registration = {into->image->info.path,
-                                    name,
-                                    returns,
-                                    arguments,
-                                    function,
-                                    .takes_foreign_values = lw_rxpa_tables()->foreign};
-    if (!lw_image_add(into->image, lw_entry_create(&registration)))
-        into->out_of_memory = true;
-}
-
-static void restore_registrar(registrar *const *outer)
-{
-    current_registrar = *outer;
-}
-
-static bool run_initializer(lw_image *image, void (*initializer)(const rxpa_helpers *))
-{
-    registrar into = {.image = image};
-    LW_CLEANUP(restore_registrar) registrar *outer = current_registrar;
-    current_registrar = &into;
-    initializer(&lw_rxpa_tables()->helpers);
-    return !into.out_of_memory;
-}
-
 static void *create_session(const void *context)
 {
-    const rxpa_plugin_manifest_v2 *manifest = context;
-    return manifest->session_create_with_host
-               ? manifest->session_create_with_host(&lw_rxpa_tables()->services)
-               : manifest->session_create();
+    const lw_image *image = context;
+    const rxpa_plugin_manifest_v2 *manifest = &image->manifest.v2;
+    lw_say_exit_function *say_exit = image->say_exit;
+    LW_CLEANUP(lw_say_stop_catching) lw_say_catcher catcher;
+    lw_say_catch(&catcher, &say_exit);
+    void *session = manifest->session_create_with_host
+                        ? manifest->session_create_with_host(&lw_rxpa_tables()->services)
+                        : manifest->session_create();
+    lw_say_hand_over(say_exit);
+    return session;
 }
 
-static lw_status read_plugin(lw_image *image, const lw_source *source, const lw_elf *file,
-                             lw_failure *failure)
+static lw_status read_file(lw_image *image, const lw_elf *file, lw_failure *failure)
 {
-    (void)source;
     const char *path = image->info.path;
     const lw_object *object = &image->object;
     void (*initializer)(const rxpa_helpers *) = lw_object_export(object, file, INITIALIZER);
     if (!initializer)
         return refuse_non_plugin(path, failure);
-    if (!run_initializer(image, initializer))
+    if (!lw_register_file(image, initializer))
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
     /* Even where there is a symbol: AddressSanitizer pads its size. */
     lw_status status = check_table(count_copied_slots(object, file), path, failure);
     if (status != LW_OK)
         return status;
-
     image->manifest = lw_manifest_read(lw_object_export(object, file, QUERY_V1),
                                        lw_object_export(object, file, QUERY_V2));
     image->info.id = image->manifest.id;
+    return LW_OK;
+}
+
+static lw_status read_linked(lw_image *image, const lw_linked *linked, lw_failure *failure)
+{
+    if (!lw_register_linked(image, linked))
+        return lw_fail_plainly(failure, LW_NO_MEMORY, linked->path);
+    image->manifest = lw_manifest_take(linked->v1, linked->v2);
+    image->info.id = linked->id;
+    return LW_OK;
+}
+
+static lw_status read_plugin(lw_image *image, const lw_source *source, const lw_elf *file,
+                             lw_failure *failure)
+{
+    LW_CLEANUP(lw_say_stop_catching) lw_say_catcher catcher;
+    lw_say_catch(&catcher, &image->say_exit);
+    lw_status status = source->linked ? read_linked(image, source->linked, failure)
+                                      : read_file(image, file, failure);
+    if (status != LW_OK)
+        return status;
     image->info.manifest_version = image->manifest.version;
     const rxpa_plugin_manifest_v2 *hooks = &image->manifest.v2;
     if (hooks->session_create)
-        image->factory.hooks = (lw_session_hooks){create_session, hooks, hooks->session_destroy,
+        image->factory.hooks = (lw_session_hooks){create_session, image, hooks->session_destroy,
                                                   hooks->session_enter, hooks->session_leave};
     for (size_t i = 0; i < image->info.proc_count; i++)
         lw_entry_claim(image->entries[i],

@@ -11,17 +11,26 @@
 static lw_tables hosts;
 static atomic_flag hosts_taken = ATOMIC_FLAG_INIT;
 static _Atomic(const lw_tables *) chosen;
+atomic_bool lw_rxpa_foreign;
 
 static const lw_tables *choose(const lw_tables *candidate)
 {
     const lw_tables *tables = atomic_load(&chosen);
-    return tables || !atomic_compare_exchange_strong(&chosen, &tables, candidate) ? tables
-                                                                                  : candidate;
+    if (!tables && atomic_compare_exchange_strong(&chosen, &tables, candidate))
+        tables = candidate;
+    if (tables->foreign && !lw_rxpa_is_foreign())
+        lw_rxpa_foreign = true;
+    return tables;
 }
 
 const lw_tables *lw_rxpa_tables(void)
 {
     return choose(&lw_rxpa_own_tables);
+}
+
+static int is_not_null(void *value)
+{
+    return value != NULL;
 }
 
 static int have_no_methods(void *receiver, const char *descriptor, rxinteger argc, void **argv,
@@ -49,6 +58,7 @@ lw_status lw_use_helpers(const rxpa_helpers *helpers, const rxpa_host_services_v
         return LW_TOO_LATE;
 
     hosts = (lw_tables){.helpers = lw_rxpa_own_tables.helpers, .foreign = true};
+    hosts.helpers.isinitialized = is_not_null;
     hosts.helpers.callmethod = have_no_methods;
     for (size_t slot = SLOT(getstring); slot <= SLOT(callmethod); slot++)
         if (given.slots[slot])

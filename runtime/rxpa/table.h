@@ -2,8 +2,11 @@
 #ifndef LW_RUNTIME_RXPA_TABLE_H
 #define LW_RUNTIME_RXPA_TABLE_H
 
+#include "platform/compiler.h"
+
 #include <rxpa/abi.h>
 
+#include <stdatomic.h>
 #include <stdbool.h>
 
 typedef struct lw_tables {
@@ -18,5 +21,13 @@ typedef struct lw_tables {
 
 /* The first use settles which they are. */
 const lw_tables *lw_rxpa_tables(void);
+
+extern LW_HIDDEN atomic_bool lw_rxpa_foreign;
+
+/* lw_rxpa_tables()->foreign, for a plugin that has been loaded. */
+LW_INLINE bool lw_rxpa_is_foreign(void)
+{
+    return atomic_load_explicit(&lw_rxpa_foreign, memory_order_relaxed);
+}
 
 #endif

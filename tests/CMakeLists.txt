@@ -37,6 +37,7 @@ add_subdirectory(resources)
 # These link from outside the build, which sanitizers do not allow.
 if(NOT LANEWAY_SANITIZE)
     add_subdirectory(package)
+    add_subdirectory(docs)
 endif()
 add_subdirectory(lane)
 add_subdirectory(hazards)

@@ -1,32 +1,28 @@
 #!/usr/bin/env bash
-# Usage: install.sh CMAKE BUILD_DIRECTORY LIBDIR SUMS_PLUGIN
-set -euo pipefail
+# Installs the build, moves it, and uses it through CMake and pkg-config, shared and static.
+# shellcheck source=tests/package/user.sh
+source "$(dirname "$0")/user.sh"
 
-cmake=$1 build=$2 libdir=$3 plugin=$4
-consumer=$(cd "$(dirname "$0")/consumer" && pwd)
-scratch=$(mktemp -d "$PWD/install.XXXXXX")
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+prefix="$scratch/moved here"
+cmake --install "$BUILD" --prefix "$scratch/original" >/dev/null
+mv original "$prefix"
+exits_with 1 grep -rlF -e "$checkout" -e "$BUILD" --include='*.cmake' --include='*.pc' "$prefix"
 
-# An installation must still work after it has been moved.
-"$cmake" --install "$build" --prefix "$scratch/original"
-mv original prefix
+do_the_main_job "$prefix"
+laneway bench --suite calls --scale 0.001 --repetitions 1 >/dev/null
 
-"$cmake" -S "$consumer" -B . -DCMAKE_PREFIX_PATH="$scratch/prefix"
-"$cmake" --build .
+cp -r "$checkout/tests/package/consumer" .
+cp numbers.c consumer
+cmake -S consumer -B .
+cmake --build .
+ctest --no-tests=error --output-on-failure
 
-export PKG_CONFIG_PATH=prefix/$libdir/pkgconfig
-read -ra shared < <(pkg-config --cflags --libs laneway)
-read -ra static < <(pkg-config --cflags --libs --static laneway)
-"$CC" "$consumer/main.c" -o pkg_config_shared "${shared[@]}" -Wl,-rpath,"$scratch/prefix/$libdir"
-"$CC" "$consumer/main.c" -o pkg_config_static "${static[@]/#-llaneway/-l:liblaneway.a}"
+libdir=$(dirname "$PKG_CONFIG_PATH")
+with_flags laneway "$CC" consumer/main.c -o pkg_config_shared -Wl,-rpath,"$libdir"
+[[ $(readelf --dynamic pkg_config_shared) =~ \[liblaneway\.so\.[0-9]+\] ]]
+same "$(./pkg_config_shared numbers.rxplugin)" 42
 
-check() {
-    echo "$1"
-    [[ $("./$1" "$plugin") == 42 ]]
-}
-check cmake_shared
-check pkg_config_shared
-rm -r prefix
-check cmake_static
-check pkg_config_static
+rm "$libdir"/liblaneway.so*
+with_flags '--static laneway' "$CC" consumer/main.c -o pkg_config_static
+same "$(./pkg_config_static numbers.rxplugin)" 42
+same "$(./cmake_static numbers.rxplugin)" 42

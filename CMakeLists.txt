@@ -10,20 +10,21 @@ include(cmake/Dependencies.cmake)
 include(cmake/Flags.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Plugin.cmake)
+include(cmake/OwnPlugins.cmake)
 include(cmake/Library.cmake)
 
 if(LANEWAY_LUA)
     add_subdirectory(bindings/lua)
 endif()
 
-if(LANEWAY_EXAMPLES)
-    add_subdirectory(examples)
-endif()
-
 if(LANEWAY_COMMAND)
     add_subdirectory(stress)
     add_subdirectory(bench)
     add_subdirectory(cli)
+endif()
+
+if(LANEWAY_EXAMPLES)
+    add_subdirectory(examples)
 endif()
 
 if(LANEWAY_INSTALL)

@@ -1,10 +1,12 @@
-foreach(plugin slug numbers tickets money)
-    laneway_add_plugin(example_${plugin} ID ${plugin} SOURCES ${plugin}.c)
-endforeach()
-# So that laneway check can name source lines, in any kind of build.
-target_compile_options(example_money PRIVATE -g)
+# Each folder is also a project of its own. Here their files are built side by side.
+set(CREXX_RXPA_PLUGIN_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(example_host host.c)
-target_link_libraries(example_host PRIVATE Laneway::laneway)
-set_target_properties(example_host PROPERTIES
-    OUTPUT_NAME host RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Under a sanitizer the checker has no recorder, and its verdicts depend on timing.
+if(LANEWAY_TESTS AND NOT LANEWAY_SANITIZE)
+    enable_testing()
+endif()
+
+foreach(example slug numbers tickets money host)
+    add_subdirectory(${example} projects/${example})
+endforeach()

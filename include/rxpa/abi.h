@@ -2,7 +2,7 @@
 #ifndef RXPA_ABI_H
 #define RXPA_ABI_H
 
-#include <laneway/api.h>
+#include "../laneway/api.h" /* so that -I may name this folder alone */
 
 #include <stddef.h>
 #include <stdint.h>

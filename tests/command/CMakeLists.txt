@@ -4,6 +4,7 @@ laneway_add_plugin(command_trespasser ID trespasser SOURCES plugins/trespasser.c
 
 # A plugin with a library that the loader has not been told how to find.
 add_library(command_dependency SHARED plugins/echo.c)
+target_compile_definitions(command_dependency PRIVATE BUILD_DLL)
 laneway_add_plugin(command_dependent ID dependent SOURCES plugins/echo.c)
 target_link_libraries(command_dependent PRIVATE -Wl,--no-as-needed command_dependency)
 set_target_properties(command_dependency PROPERTIES
@@ -16,7 +17,7 @@ function(add_shipped_plugin id source optimisation)
     target_compile_options(command_${id} PRIVATE ${optimisation} -g -fno-sanitize=all)
     target_link_options(command_${id} PRIVATE -fno-sanitize=all)
 endfunction()
-add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money.c -O2)
+add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money/money.c -O2)
 add_shipped_plugin(forger plugins/forger.c -O2)
 add_shipped_plugin(modest plugins/modest.c -O2)
 add_shipped_plugin(spooler plugins/spooler.c -O2)

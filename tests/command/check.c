@@ -142,7 +142,7 @@ TEST(sarif_has_the_rule_the_line_and_both_threads)
     assert_text_at("runs.0.results.0.ruleId", "race");
     assert_text_at("runs.0.results.0.level", "error");
     assert_contains(text_at("runs.0.results.0.locations.0.physicalLocation.artifactLocation.uri"),
-                    "examples/money.c");
+                    "examples/money/money.c");
     assert_in_range(number_at("runs.0.results.0.locations.0.physicalLocation.region.startLine"), 18,
                     19);
     assert_text_at("runs.0.results.0.codeFlows.0.threadFlows.1.id", "VM 2");

@@ -62,7 +62,7 @@ foreach(row IN LISTS rows)
         add_custom_command(OUTPUT ${plugin} DEPENDS ${built}
             COMMAND ${CMAKE_STRIP} -o ${plugin} ${built} VERBATIM)
     endif()
-    corpus_compile(${built} ${source} ${compiler} ${level} -DPLUGIN_ID=${name}
+    corpus_compile(${built} ${source} ${compiler} ${level} -DBUILD_DLL -DPLUGIN_ID=${name}
                    -L${CMAKE_CURRENT_BINARY_DIR} -lchecksum)
     add_custom_command(OUTPUT ${built} APPEND DEPENDS ${library})
     list(APPEND plugins ${plugin})
@@ -79,4 +79,5 @@ add_custom_target(corpus ${tested} DEPENDS ${plugins})
 
 # Never built: it puts the sources in compile_commands.json, for clang-tidy.
 add_library(corpus_sources OBJECT EXCLUDE_FROM_ALL ${sources} libraries/checksum.c)
+target_compile_definitions(corpus_sources PRIVATE BUILD_DLL)
 set_target_properties(corpus_sources PROPERTIES CXX_STANDARD 17)

@@ -12,7 +12,7 @@ git=(git -C upstream -c user.name=test -c user.email=test@example.org -c commit.
 "${git[@]}" commit --quiet --message=Snapshot
 
 cp -r "$checkout/tests/package/consumer" .
-cp "$checkout/examples/numbers.c" consumer
+cp "$checkout/examples/numbers/numbers.c" consumer
 build_and_test() {
     cmake -S consumer -B build "$@"
     cmake --build build --parallel "$(nproc)"

@@ -42,7 +42,7 @@ do_the_main_job() {
     same "$(command -v laneway)" "$1/bin/laneway"
     [[ $(ldd "$1/bin/laneway") == *"liblaneway.so."[0-9]*" => $1/"* ]]
 
-    cp "$checkout"/examples/{numbers,money}.c .
+    cp "$checkout"/examples/{numbers/numbers,money/money}.c .
     with_flags laneway-plugin "$CC" -g -O2 numbers.c -o numbers.rxplugin
     with_flags laneway-plugin "$CC" -g -O2 money.c -o money.rxplugin
     same "$(laneway call numbers.rxplugin numbers.gcd 84 126)" 42

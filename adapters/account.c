@@ -7,7 +7,6 @@
 enum { BUCKETS = 1024 };
 
 atomic_uint lw_watching;
-lw_account lw_lane_account = {.name = "the lane"};
 
 static lw_account unnamed = {.name = "(names lost for want of memory)"};
 static atomic_bool unnamed_in_use;
@@ -61,12 +60,10 @@ lw_account *lw_account_of(const char *name)
 
 lw_account *lw_account_after(const lw_account *account)
 {
-    if (!account)
-        return &lw_lane_account;
     if (account == &unnamed)
         return NULL;
-    lw_account *next = account->next;
-    size_t bucket = account == &lw_lane_account ? 0 : bucket_of(account->name) + 1;
+    lw_account *next = account ? account->next : NULL;
+    size_t bucket = account ? bucket_of(account->name) + 1 : 0;
     for (; !next && bucket < BUCKETS; bucket++)
         next = atomic_load(&buckets[bucket]);
     return next || !atomic_load(&unnamed_in_use) ? next : &unnamed;

@@ -1,4 +1,5 @@
-/* Accounts: what is counted for each name of a procedure or gate, while calls are watched.
+/* Accounts: what is counted for each lane, and each name of a procedure or gate, while calls are
+ * watched.
  *
  * An account is made at the first watched call under its name and never freed, so any thread may
  * read one at any time, whatever has become of the procedure. */
@@ -21,6 +22,7 @@ typedef enum lw_count {
 
 typedef struct lw_account {
     const char *name;
+    bool is_lane;
     struct lw_account *next; /* in its bucket */
     _Atomic uint64_t counts[LW_COUNTS];
 } lw_account;
@@ -29,14 +31,12 @@ typedef struct lw_account {
 enum { LW_WATCH_HOLDER = 1, LW_WATCH_COUNTS = 2 };
 extern LW_HIDDEN atomic_uint lw_watching;
 
-extern LW_HIDDEN lw_account lw_lane_account;
-
 void lw_watch_for(unsigned reason, bool on);
 
 /* If memory is short, an account that all such names share. */
 lw_account *lw_account_of(const char *name);
 
-/* All the accounts, the lane's first: NULL gives the first, and the last gives NULL. */
+/* All the names' accounts: NULL gives the first, and the last gives NULL. */
 lw_account *lw_account_after(const lw_account *account);
 
 LW_INLINE bool lw_is_watching(unsigned reasons)

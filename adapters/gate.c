@@ -15,7 +15,9 @@ static bool are_valid(const lw_gate_options *options)
 {
     if (!LW_IS_WHOLE(options) || !options->enter != !options->leave)
         return false;
-    return options->policy == LW_LEGACY ||
+    if (!options->lane != (options->policy != LW_NAMED_LANE))
+        return false;
+    return options->policy == LW_LEGACY || options->policy == LW_NAMED_LANE ||
            options->policy == (options->enter ? LW_SESSION : LW_REENTRANT);
 }
 
@@ -29,6 +31,10 @@ lw_status lw_gate_create(const lw_gate_options *options, lw_gate **gate)
     *gate = NULL;
     if (!are_valid(options))
         return LW_INVALID;
+    lw_lane *lane = options->policy == LW_LEGACY ? &lw_process_lane : NULL;
+    lw_status status = options->lane ? lw_lane_named(options->lane, &lane) : LW_OK;
+    if (status != LW_OK)
+        return status;
 
     const char *name = options->name ? options->name : "(a gate)";
     host_gate *created = lw_allocate(sizeof *created + strlen(name) + 1);
@@ -37,8 +43,8 @@ lw_status lw_gate_create(const lw_gate_options *options, lw_gate **gate)
     created->session =
         (lw_session){.state = options->session, .enter = options->enter, .leave = options->leave};
     created->gate = (lw_gate){
-        .adapter = (options->policy == LW_LEGACY ? LW_ON_LANE : LW_AT_ONCE) |
-                   (options->enter ? LW_IN_SESSION : LW_AT_ONCE),
+        .adapter = lw_adapter_for(lane, options->enter != NULL),
+        .lane = lane,
         .session = &created->session,
         .name = created->name,
     };
@@ -76,7 +82,17 @@ LW_HOT lw_status lw_gate_leave(lw_gate *gate)
     return LW_OK;
 }
 
-static lw_gate hold = {.adapter = LW_ON_LANE, .name = "(a hold)"};
+lw_status lw_lane_visit(lw_lane *lane, const lw_tenant *tenant, const char *name)
+{
+    lw_status status = lw_thread_make_room();
+    if (status != LW_OK)
+        return status;
+    lw_gate *gate = lw_frame_scratch(lw_top->inner, sizeof *gate);
+    *gate = (lw_gate){lw_adapter_for(lane, false), lane, .tenant = tenant, .name = name};
+    return lw_gate_enter(gate);
+}
+
+static lw_gate hold = {LW_ON_LANE, &lw_process_lane, .name = "(a hold)"};
 
 lw_status lw_lane_hold(void)
 {
@@ -90,8 +106,9 @@ lw_status lw_lane_release(void)
 
 const char *lw_gate_error(lw_status status)
 {
-    const lw_seat *seat = lw_top->seat;
-    return status == LW_TIMED_OUT && seat && seat->blame[0] ? seat->blame : lw_status_text(status);
+    const lw_caller *caller = lw_top->caller;
+    bool blamed = (status == LW_TIMED_OUT || status == LW_LANE_CYCLE) && caller && caller->blame[0];
+    return blamed ? caller->blame : lw_status_text(status);
 }
 
 lw_mark lw_unwind_mark(void)

@@ -1,4 +1,5 @@
-/* The lane: the process-wide recursive exclusion that legacy code runs under.
+/* A lane: the recursive exclusion that legacy code runs under. There is the process-wide one, and
+ * one for each name that an operator gives.
  *
  * It is a lock, plus a reservation that lets one thread skip the lock.
  *
@@ -19,8 +20,12 @@
 #define LW_ADAPTERS_LANE_H
 
 #include "adapters/account.h"
-#include "adapters/seat.h"
+#include "adapters/caller.h"
+#include "adapters/lock.h"
+#include "adapters/pace.h"
+#include "adapters/streak.h"
 
+#include <laneway/policy.h>
 #include <laneway/status.h>
 
 /* Written inside the lane by calls that are watched, and read by threads that wait. */
@@ -29,7 +34,37 @@ typedef struct lw_holder {
     _Atomic lw_nanoseconds since;                         /* 0 between calls */
 } lw_holder;
 
-extern LW_HIDDEN lw_holder lw_lane_holder;
+/* Never freed. A locked call touches the first cache line only with read-modify-writes. A plain
+ * load would be made early, on speculation, and so bring the line over from another processor
+ * twice. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
+typedef struct lw_lane {
+    alignas(LW_CACHE_LINE) lw_lock lock;
+    _Atomic uint64_t calls; /* but for those of a reservation that still stands */
+
+    alignas(2 * LW_CACHE_LINE) _Atomic(lw_seat *) reserved; /* written under the lock */
+    lw_streaks streaks;
+    size_t number;
+    _Atomic(struct lw_lane *) next; /* by number */
+
+    lw_pace pace;
+    lw_holder holder;
+    lw_account account; /* its name is the lane's: "the lane", "lane:db" */
+} lw_lane;
+
+/* A lane starts out direct, reserved for no thread. */
+extern LW_HIDDEN lw_seat lw_nobody;
+
+#define LW_LANE_INITIALIZER(called)                                                                \
+    {                                                                                              \
+        .lock.queue = LW_QUEUE_INITIALIZER, .reserved = &lw_nobody, .pace = LW_PACE_INITIALIZER,   \
+        .account = {                                                                               \
+            .name = (called),                                                                      \
+            .is_lane = true                                                                        \
+        }                                                                                          \
+    }
+
+lw_lane_mode lw_lane_mode_of(const lw_lane *lane);
 
 /* The rest of entering, for a seat that lw_lane_enter_direct turned away. */
 lw_status lw_lane_enter_locked(lw_seat *seat);
@@ -40,8 +75,8 @@ void lw_lane_leave_locked(lw_seat *seat);
 /* Gives up the seat's reservation, if it has one. Its thread is not in the lane. */
 void lw_lane_surrender(lw_seat *seat);
 
-/* In the child of a fork, where no seat but `own`, which may be NULL, has a thread. */
-void lw_lane_recover_from_fork(const lw_seat *all, const lw_seat *own);
+/* In the child of a fork, where no caller but `own`, which may be NULL, has a thread. */
+void lw_lane_recover_from_fork(lw_lane *lane, const lw_caller *all, const lw_caller *own);
 
 /* Adds to the seat's progress, then says whether it is reserved. Plain loads and stores. */
 LW_INLINE bool lw_lane_step(lw_seat *seat, uint64_t change)

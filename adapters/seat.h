@@ -1,6 +1,6 @@
-/* A seat: one thread's side of the lane.
+/* A seat: one thread's side of one lane.
  *
- * Seats are never freed. A thread that ends hands its seat to a later thread, so the lane may point
+ * Seats are never freed. A thread that ends hands its seats to a later thread, so a lane may point
  * at a seat without caring whether its thread is alive. */
 #ifndef LW_ADAPTERS_SEAT_H
 #define LW_ADAPTERS_SEAT_H
@@ -24,17 +24,13 @@ typedef enum lw_reservation {
 typedef struct lw_seat {
     alignas(LW_CACHE_LINE) _Atomic uint64_t progress; /* only the seat's thread writes it */
     _Atomic uint32_t reservation;                     /* an lw_reservation */
-    _Atomic pid_t thread;
+    struct lw_lane *lane;
+    struct lw_caller *caller;
 
     unsigned turns_owed; /* belongs to whoever is at the front of the queue for turns */
 
-    atomic_bool wants_lane;            /* it is waiting, or about to */
-    const struct lw_turnstile *awaits; /* guarded by the turnstiles' mutex */
-    bool vanished;                     /* its thread did not come through a fork */
-    struct lw_seat *next;              /* these two are guarded by the seats' mutex */
-    struct lw_seat *next_vacant;
-
     /* The rest is private to the seat's thread. */
+    bool wants_lane; /* it is waiting, or about to */
     bool holds_lock;
     uint32_t streak;
     uint64_t streak_goes_on_at;
@@ -42,11 +38,7 @@ typedef struct lw_seat {
     lw_nanoseconds last_left; /* when the last call that was delayed ended */
     uint64_t calls_then;
     bool met_others; /* on its way into the lane, since that was last cleared */
-    char blame[256]; /* for the last wait that timed out */
 } lw_seat;
-
-/* Words the error of a wait that timed out. `since` is 0 if it is not known. */
-void lw_seat_blame(lw_seat *seat, const char *holder, const char *held, lw_nanoseconds since);
 
 static inline uint64_t lw_seat_calls(const lw_seat *seat)
 {

@@ -1,5 +1,5 @@
 /* The accounts, for the host to read. */
-#include "adapters/account.h"
+#include "adapters/lanes.h"
 
 #include <laneway/stats.h>
 
@@ -11,9 +11,18 @@ void lw_stats_enable(bool on)
     lw_watch_for(LW_WATCH_COUNTS, on);
 }
 
+/* The lanes' accounts, then the names'. NULL gives the first, and the last gives NULL. */
+static lw_account *after(lw_account *account)
+{
+    if (account && !account->is_lane)
+        return lw_account_after(account);
+    lw_lane *lane = account ? LW_CONTAINER(account, lw_lane, account)->next : &lw_process_lane;
+    return lane ? &lane->account : lw_account_after(NULL);
+}
+
 void lw_stats_reset(void)
 {
-    for (lw_account *account = NULL; (account = lw_account_after(account));)
+    for (lw_account *account = NULL; (account = after(account));)
         for (lw_count count = 0; count < LW_COUNTS; count++)
             atomic_store_explicit(&account->counts[count], 0, memory_order_relaxed);
 }
@@ -23,7 +32,7 @@ static bool read_account(const lw_account *account, lw_stats *record)
 {
     *record = (lw_stats){
         .name = account->name,
-        .is_lane = account == &lw_lane_account,
+        .is_lane = account->is_lane,
         .calls = account->counts[LW_CALLS],
         .held_ns = account->counts[LW_TIME_HELD],
         .waits = account->counts[LW_WAITS],
@@ -38,7 +47,7 @@ static bool read_account(const lw_account *account, lw_stats *record)
 size_t lw_stats_read(lw_stats *records, size_t room)
 {
     size_t count = 0;
-    for (lw_account *account = NULL; (account = lw_account_after(account));) {
+    for (lw_account *account = NULL; (account = after(account));) {
         lw_stats record;
         if (!read_account(account, &record))
             continue;
@@ -73,7 +82,7 @@ void lw_stats_print(void (*print)(void *data, const char *line), void *data)
     snprintf(line, sizeof line, "%12s %11s %9s %11s %9s %11s  %s", "CALLS", "HELD ms", "WAITS",
              "WAITED ms", "CAUSED", "CAUSED ms", "NAME");
     print(data, line);
-    for (lw_account *account = NULL; (account = lw_account_after(account));) {
+    for (lw_account *account = NULL; (account = after(account));) {
         lw_stats row;
         if (!read_account(account, &row))
             continue;

@@ -31,12 +31,17 @@ static void begin(lw_wait *wait)
 
 bool lw_wait_sleep(lw_wait *wait, _Atomic uint32_t *word, uint32_t expected, lw_nanoseconds limit)
 {
+    wait->failure = lw_want_judge(&wait->want);
+    if (wait->failure != LW_OK)
+        return false;
     if (!wait->deadline)
         begin(wait);
     if (wait->deadline != LW_FOREVER) {
         lw_nanoseconds now = lw_now();
-        if (now >= wait->deadline)
+        if (now >= wait->deadline) {
+            wait->failure = LW_TIMED_OUT;
             return false;
+        }
         limit = lw_least(limit, wait->deadline - now);
     }
     lw_sleep_on(word, expected, limit);
@@ -45,6 +50,7 @@ bool lw_wait_sleep(lw_wait *wait, _Atomic uint32_t *word, uint32_t expected, lw_
 
 void lw_wait_end(lw_wait *wait)
 {
+    lw_want_withdraw(&wait->want);
     if (wait->hooks)
         wait->hooks->after(wait->hooks->data, wait->cookie);
 }

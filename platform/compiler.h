@@ -27,6 +27,10 @@
 /* Whether a struct of the host's is as long as its first version. */
 #define LW_IS_WHOLE(given) (!(given)->size || (given)->size >= sizeof *(given))
 
+/* The struct of that type whose member is at `pointer`. */
+#define LW_CONTAINER(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
 /* Puts `node` at the head of a list that any thread may add to. It never blocks. */
 #define LW_PUSH(head, node, next)                                                                  \
     for ((node)->next = atomic_load(head);                                                         \

@@ -10,10 +10,10 @@
 /* Whether no other thread is in one of the VM's calls. Relaxed, so as to hide no race. */
 static bool claim(lw_vm *vm, lw_frame *frame)
 {
-    const lw_seat *user = NULL;
-    if (!atomic_compare_exchange_strong_explicit(&vm->user, &user, frame->seat,
+    const lw_caller *user = NULL;
+    if (!atomic_compare_exchange_strong_explicit(&vm->user, &user, frame->caller,
                                                  memory_order_relaxed, memory_order_relaxed))
-        return user == frame->seat;
+        return user == frame->caller;
     lw_frame_call(frame)->claimed = vm;
     lw_frame_soil(frame, &lw_call_tenant);
     return true;
@@ -46,7 +46,7 @@ static LW_NOINLINE lw_status conclude(lw_frame *frame)
 }
 
 /* For a caller that does not know the adapter when it is compiled, or whose call may be watched. */
-static const lw_adapter ANY_ADAPTER = LW_ON_LANE_IN_SESSION + 1;
+static const lw_adapter ANY_ADAPTER = (LW_ON_NAMED_LANE | LW_IN_SESSION) + 1;
 
 /* Pushes the frame, and runs the procedure inside its gate. */
 LW_INLINE lw_status run(lw_adapter adapter, lw_frame *frame, lw_proc *proc, size_t argc,
@@ -184,7 +184,8 @@ static LW_NOINLINE lw_status call_without_argv(lw_proc *proc, lw_value *result)
 void lw_proc_bind(lw_proc *proc, const lw_entry *entry, lw_vm *vm, lw_session *session)
 {
     *proc = (lw_proc){
-        .gate = {entry->adapter, session, &lw_call_tenant, proc, .name = entry->info.name},
+        .gate = {entry->adapter, entry->lane, session, &lw_call_tenant, proc,
+                 .name = entry->info.name},
         .arity = entry->arity,
         .function = entry->function,
         .entry = entry,
@@ -207,6 +208,8 @@ LW_HOT lw_status lw_call(lw_proc *proc, size_t argc, lw_value **argv, lw_value *
             return call_through(LW_ON_LANE, frame, proc, argc, argv, result);
         if (LW_LIKELY(adapter == LW_IN_SESSION) && LW_LIKELY(!lw_is_watched(LW_IN_SESSION)))
             return call_through(LW_IN_SESSION, frame, proc, argc, argv, result);
+        if (LW_LIKELY(adapter == LW_ON_NAMED_LANE) && LW_LIKELY(!lw_is_watched(LW_ON_NAMED_LANE)))
+            return call_through(LW_ON_NAMED_LANE, frame, proc, argc, argv, result);
     }
     return argv || argc ? call_carefully(proc, argc, argv, result)
                         : call_without_argv(proc, result);

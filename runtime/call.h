@@ -12,8 +12,8 @@
 
 /* An entry in one VM, bound to its adapter. */
 struct lw_proc {
-    lw_gate gate;          /* with its plugin's session, whether or not it enters that */
-    size_t arity;          /* the entry's */
+    lw_gate gate; /* with its plugin's session, if it has a plugin, whether or not it enters that */
+    size_t arity; /* the entry's */
     rxpa_libfunc function; /* the entry's, unless it is intercepted */
     const lw_entry *entry;
     lw_vm *vm;
@@ -34,16 +34,17 @@ typedef struct lw_call_state {
     lw_value *destination; /* the caller's result; NULL if that has ceased to exist */
     lw_value *stand_ins;   /* for omitted arguments; in the frame's scratch */
     size_t stand_in_count;
-    lw_status fault;      /* what went wrong in a helper or a host function */
-    bool fault_worded;    /* the VM's failure describes the fault already */
-    bool intercepting;    /* an interceptor is running, and the original is not */
-    bool left_bad_text;   /* as it was suspended */
-    lw_suspect *suspects; /* in the frame's scratch */
-    lw_vm *claimed;       /* only without NDEBUG: the VM, if this call was the first into it */
-    lw_vm *held;          /* by the chore that is running in this frame */
-    void *signal_handle;  /* that the interceptor was given */
-    lw_chores chores;     /* that wait for this call to end */
-    lw_value *spares;     /* in the base alone: see children.c */
+    lw_status fault;          /* what went wrong in a helper or a host function */
+    bool fault_worded;        /* the VM's failure describes the fault already */
+    bool intercepting;        /* an interceptor is running, and the original is not */
+    bool left_bad_text;       /* as it was suspended */
+    lw_suspect *suspects;     /* in the frame's scratch */
+    lw_vm *claimed;           /* only without NDEBUG: the VM, if this call was the first into it */
+    lw_vm *held;              /* by the chore that is running in this frame */
+    lw_session *held_session; /* the same */
+    void *signal_handle;      /* that the interceptor was given */
+    lw_chores chores;         /* that wait for this call to end */
+    lw_value *spares;         /* in the base alone: see children.c */
 } lw_call_state;
 
 _Static_assert(sizeof(lw_call_state) <= LW_FRAME_LOCALS, "a call's state fits in its frame");

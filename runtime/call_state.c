@@ -7,9 +7,8 @@ static void tidy(lw_frame *frame)
 {
     lw_call_state *call = lw_frame_call(frame);
     lw_chores_append(&lw_unsettled, &call->chores);
-    if (call->held)
-        lw_chores_let_go(call->held);
-    call->held = NULL;
+    if (call->held || call->held_session)
+        lw_chore_end(frame);
     lw_value_blank(&call->result);
     lw_value_blank(&call->signal);
     while (call->stand_in_count > 0)

@@ -5,7 +5,7 @@
 
 LW_THREAD_LOCAL lw_chores lw_unsettled;
 
-static lw_gate gate = {.adapter = LW_ON_LANE, .tenant = &lw_call_tenant, .name = "(finalisers)"};
+static const char gate_name[] = "(finalisers)";
 
 static _Atomic(lw_chore *) orphans;
 
@@ -18,20 +18,31 @@ void lw_chores_append(lw_chores *to, lw_chores *from)
     *from = (lw_chores){0};
 }
 
-void lw_chore_add(lw_chore *chore, lw_vm *vm)
+void lw_chore_add(lw_chore *chore, lw_vm *vm, lw_lane *lane)
 {
     if (vm)
         vm->holds++;
-    *chore = (lw_chore){chore->run, .vm = vm};
+    *chore = (lw_chore){chore->run, .vm = vm, .lane = lane};
     lw_chores_append(&lw_unsettled, &(lw_chores){chore, chore});
 }
 
-void lw_chores_let_go(lw_vm *vm)
+void lw_chore_orphan(lw_chore *chore)
 {
+    LW_PUSH(&orphans, chore, next);
+}
+
+void lw_chore_end(lw_frame *frame)
+{
+    lw_call_state *call = lw_frame_call(frame);
+    lw_vm *vm = call->held;
+    lw_session *session = call->held_session;
+    call->held = NULL;
+    call->held_session = NULL;
     if (vm && --vm->holds == 0) {
         vm->holds = 1;
-        lw_chore_add(&vm->teardown, NULL);
+        lw_chore_add(&vm->teardown, NULL, NULL);
     }
+    lw_session_release(session);
 }
 
 /* Empties a list that any thread may push onto, and gives it oldest first. */
@@ -54,7 +65,7 @@ void lw_chores_take(lw_vm *vm)
     lw_chores_append(&taken, &posted);
     for (lw_chore *chore; (chore = taken.first);) {
         taken.first = chore->next;
-        lw_chore_add(chore, vm);
+        lw_chore_add(chore, vm, chore->lane);
     }
 }
 
@@ -73,22 +84,39 @@ static void give_back(lw_chores chores)
             LW_PUSH(&vm->overdue, chore, next);
             vm->holds--;
         } else {
-            LW_PUSH(&orphans, chore, next);
+            lw_chore_orphan(chore);
         }
     }
 }
 
-/* The frame that the work must be left with; or NULL. One that is running chores takes more, so
- * that a chain of finalisers needs no depth. */
-static lw_frame *find_keeper(void)
+/* The frame that the lane's work must be left with; or NULL. One that is running such chores takes
+ * more, so that a chain of finalisers needs no depth. */
+static lw_frame *find_keeper(const lw_lane *lane)
 {
-    lw_frame *keeper = lw_top->gate == &gate ? lw_top : NULL;
+    lw_frame *keeper = lw_top->gate && lw_top->gate->name == gate_name ? lw_top : NULL;
     if (!keeper && lw_top->depth == LW_MAX_NESTING)
         keeper = lw_top->outer;
-    for (lw_frame *frame = lw_top; frame; frame = frame->outer)
-        if (frame->gate && frame->gate->adapter != LW_ON_LANE)
+    for (lw_frame *frame = lw_top; frame; frame = frame->outer) {
+        const lw_gate *gate = frame->gate;
+        if (gate &&
+            (!gate->lane || (lane && gate->lane != lane) || (gate->adapter & LW_IN_SESSION)))
             keeper = frame;
+    }
     return keeper;
+}
+
+/* Takes that lane's chores out of the list. */
+static lw_chores pick(lw_chores *chores, const lw_lane *lane)
+{
+    lw_chores picked = {0};
+    lw_chore *next = chores->first;
+    *chores = (lw_chores){0};
+    for (lw_chore *chore; (chore = next);) {
+        next = chore->next;
+        chore->next = NULL;
+        lw_chores_append(chore->lane == lane ? &picked : chores, &(lw_chores){chore, chore});
+    }
+    return picked;
 }
 
 static void leave_with(lw_frame *frame, lw_chores *chores)
@@ -97,33 +125,38 @@ static void leave_with(lw_frame *frame, lw_chores *chores)
     lw_chores_append(&lw_frame_call(frame)->chores, chores);
 }
 
-/* If a chore is left early, unwinding the frame lets go of its VM and settles the rest. */
-static void run_in(lw_frame *frame)
+/* Runs what is due on the frame's lane, and adds what falls due on others to the rest. Meanwhile
+ * the frame has them all, so that if a chore is left early, unwinding settles them. */
+static void run_in(lw_frame *frame, lw_chores *due, lw_chores *rest)
 {
     LW_CLEANUP(lw_unwind_frame) lw_frame *entered = frame;
     lw_call_state *call = lw_frame_call(frame);
-    for (lw_chore *chore; (chore = call->chores.first);) {
+    leave_with(frame, due);
+    leave_with(frame, rest);
+    for (lw_chore *chore; (chore = call->chores.first) && chore->lane == frame->gate->lane;) {
         call->chores.first = chore->next;
         call->held = chore->vm;
         chore->run(chore);
-        lw_chores_let_go(call->held);
-        call->held = NULL;
+        lw_chore_end(frame);
         leave_with(frame, &lw_unsettled);
     }
+    lw_chores_append(rest, &call->chores);
 }
 
 void lw_chores_settle_some(void)
 {
     /* A wait hook may use values, and must not find these. */
-    lw_chores chores = lw_unsettled;
+    lw_chores rest = lw_unsettled;
     lw_unsettled = (lw_chores){0};
-    lw_frame *keeper = find_keeper();
-    if (keeper) {
-        leave_with(keeper, &chores);
-    } else if (lw_gate_enter(&gate) == LW_OK) {
-        leave_with(lw_top, &chores);
-        run_in(lw_top);
-    } else {
-        give_back(chores);
+    while (rest.first) {
+        lw_lane *lane = rest.first->lane;
+        lw_chores due = pick(&rest, lane);
+        lw_frame *keeper = find_keeper(lane);
+        if (keeper)
+            leave_with(keeper, &due);
+        else if (lw_lane_visit(lane, &lw_call_tenant, gate_name) == LW_OK)
+            run_in(lw_top, &due, &rest);
+        else
+            give_back(due);
     }
 }

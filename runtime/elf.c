@@ -130,25 +130,40 @@ void lw_elf_close(lw_elf *elf)
     *elf = (lw_elf){0};
 }
 
-static const Elf64_Sym *search(const lw_elf *elf, const Elf64_Shdr *table, const char *name)
+static lw_elf_table read_table(const lw_elf *elf, const Elf64_Shdr *section)
 {
-    const Elf64_Sym *symbols = table_at(elf, table->sh_offset, table->sh_size);
-    if (!symbols || table->sh_link >= elf->section_count)
-        return NULL;
-    size_t size = strlen(name) + 1;
-    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
-        uint64_t offset = elf->sections[table->sh_link].sh_offset + symbols[i].st_name;
-        if (symbols[i].st_shndx != SHN_UNDEF && has_bytes(elf, offset, size) &&
-            memcmp(elf->bytes + offset, name, size) == 0)
-            return &symbols[i];
-    }
-    return NULL;
+    const void *items = table_at(elf, section->sh_offset, section->sh_size);
+    if (!items || section->sh_link >= elf->section_count)
+        return (lw_elf_table){0};
+    const Elf64_Shdr *strings = &elf->sections[section->sh_link];
+    if (!strings->sh_size || !has_bytes(elf, strings->sh_offset, strings->sh_size) ||
+        elf->bytes[strings->sh_offset + strings->sh_size - 1] != '\0')
+        return (lw_elf_table){0};
+    size_t item_size = section->sh_type == SHT_DYNAMIC ? sizeof(Elf64_Dyn) : sizeof(Elf64_Sym);
+    return (lw_elf_table){items, section->sh_size / item_size,
+                          (const char *)elf->bytes + strings->sh_offset, strings->sh_size};
 }
 
-const Elf64_Sym *lw_elf_symbol(const lw_elf *elf, Elf64_Word table, const char *name)
+lw_elf_table lw_elf_table_of(const lw_elf *elf, Elf64_Word type)
 {
     for (size_t i = 0; i < elf->section_count; i++)
-        if (elf->sections[i].sh_type == table)
-            return search(elf, &elf->sections[i], name);
+        if (elf->sections[i].sh_type == type)
+            return read_table(elf, &elf->sections[i]);
+    return (lw_elf_table){0};
+}
+
+const char *lw_elf_text(const lw_elf_table *table, uint64_t offset)
+{
+    return offset < table->strings_size ? table->strings + offset : "";
+}
+
+const Elf64_Sym *lw_elf_symbol(const lw_elf *elf, Elf64_Word type, const char *name)
+{
+    lw_elf_table table = lw_elf_table_of(elf, type);
+    const Elf64_Sym *symbols = table.items;
+    for (size_t i = 0; i < table.count; i++)
+        if (symbols[i].st_shndx != SHN_UNDEF &&
+            strcmp(lw_elf_text(&table, symbols[i].st_name), name) == 0)
+            return &symbols[i];
     return NULL;
 }

@@ -29,7 +29,20 @@ void lw_elf_close(lw_elf *elf);
 void lw_before_unmapping(void);
 void lw_after_mapping(void);
 
+/* A section of symbols or of dynamic entries, and the strings that they refer to. */
+typedef struct lw_elf_table {
+    const void *items;
+    size_t count; /* 0 if the file has no such section, or it is damaged */
+    const char *strings;
+    size_t strings_size;
+} lw_elf_table;
+
+lw_elf_table lw_elf_table_of(const lw_elf *elf, Elf64_Word type);
+
+/* Empty for an offset that is out of range. */
+const char *lw_elf_text(const lw_elf_table *table, uint64_t offset);
+
 /* The symbol of that name that the file defines in its SHT_DYNSYM or SHT_SYMTAB; or NULL. */
-const Elf64_Sym *lw_elf_symbol(const lw_elf *elf, Elf64_Word table, const char *name);
+const Elf64_Sym *lw_elf_symbol(const lw_elf *elf, Elf64_Word type, const char *name);
 
 #endif

@@ -14,6 +14,7 @@ typedef struct lw_entry {
     lw_proc_info info;
     rxpa_libfunc function;
     lw_adapter adapter;
+    lw_lane *lane; /* NULL without LW_ON_LANE */
     size_t ordinal;
     size_t arity; /* the count of a call that needs no adjusting; else LW_NO_ARITY */
     bool takes_foreign_values;

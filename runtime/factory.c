@@ -1,6 +1,7 @@
 #include "runtime/factory.h"
 
 #include "platform/memory.h"
+#include "runtime/image.h"
 
 typedef struct lw_made_session {
     lw_session session;
@@ -39,9 +40,8 @@ void lw_factory_leave(lw_factory *const *entered)
     }
 }
 
-static void end(lw_session *session)
+static void destroy_in_turn(lw_made_session *made)
 {
-    lw_made_session *made = (lw_made_session *)session;
     lw_factory *factory = made->factory;
     LW_CLEANUP(lw_factory_leave) lw_factory *entered = NULL;
     if (lw_turnstile_enter(&factory->turnstile) == LW_OK) {
@@ -53,24 +53,44 @@ static void end(lw_session *session)
     }
 }
 
+lw_image *lw_session_image(const lw_session *session)
+{
+    return LW_CONTAINER(((const lw_made_session *)session)->factory, lw_image, factory);
+}
+
+/* A leftover needs no hold: closing the image sweeps it. */
+static void end(lw_session *session)
+{
+    lw_image *image = lw_session_image(session);
+    if (session->state)
+        destroy_in_turn((lw_made_session *)session);
+    else
+        lw_free(session);
+    lw_image_release(image, false);
+}
+
 lw_status lw_factory_make(lw_factory *factory, lw_session **session)
 {
     const lw_session_hooks *hooks = &factory->hooks;
-    *session = NULL;
-    if (!hooks->create)
-        return LW_OK;
-    lw_status status = lw_turnstile_enter(&factory->turnstile);
-    if (status != LW_OK)
-        return status;
-    LW_CLEANUP(lw_factory_leave) lw_factory *entered = factory;
-
-    void *state = hooks->create(hooks->context);
-    lw_made_session *made = state ? lw_allocate(sizeof *made) : NULL;
-    if (made) {
-        *made = (lw_made_session){{state, hooks->enter, hooks->leave, end, 1}, .factory = factory};
-        *session = &made->session;
-    } else if (state) {
-        hooks->destroy(state);
+    LW_CLEANUP(lw_factory_leave) lw_factory *entered = NULL;
+    void *state = NULL;
+    if (hooks->create) {
+        lw_status status = lw_turnstile_enter(&factory->turnstile);
+        if (status != LW_OK)
+            return status;
+        entered = factory;
+        state = hooks->create(hooks->context);
+        if (!state)
+            return LW_NO_SESSION;
     }
-    return made ? LW_OK : state ? LW_NO_MEMORY : LW_NO_SESSION;
+    lw_made_session *made = lw_allocate(sizeof *made);
+    if (!made) {
+        if (state)
+            hooks->destroy(state);
+        return LW_NO_MEMORY;
+    }
+    *made = (lw_made_session){{state, hooks->enter, hooks->leave, end, 1}, .factory = factory};
+    *session = &made->session;
+    lw_registry_hold(lw_session_image(*session));
+    return LW_OK;
 }

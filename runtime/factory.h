@@ -5,7 +5,7 @@
 #include "adapters/turnstile.h"
 #include "sessions/session.h"
 
-/* Zero makes no sessions. */
+/* Zero makes sessions that have no state. */
 typedef struct lw_session_hooks {
     void *(*create)(const void *context);
     const void *context;
@@ -21,8 +21,10 @@ typedef struct lw_factory {
     _Atomic(struct lw_made_session *) leftovers;
 } lw_factory;
 
-/* A session with one holder; NULL, with LW_OK, if the factory makes none. */
+/* A session with one holder. It holds the factory's image, which the caller holds too. */
 lw_status lw_factory_make(lw_factory *factory, lw_session **session);
+
+struct lw_image *lw_session_image(const lw_session *session);
 
 /* For the turnstile's occupant: destroys the leftovers. */
 void lw_factory_sweep(lw_factory *factory);

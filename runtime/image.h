@@ -1,4 +1,5 @@
-/* Images: one mapped file and its procedures, shared by every VM that loads it. */
+/* Images: one mapped file and its procedures, shared by every VM that loads it, unless it is one
+ * VM's private copy. */
 #ifndef LW_RUNTIME_IMAGE_H
 #define LW_RUNTIME_IMAGE_H
 
@@ -6,11 +7,11 @@
 #include "runtime/classes.h"
 #include "runtime/factory.h"
 #include "runtime/object.h"
+#include "runtime/request.h"
 #include "runtime/rxpa/manifest.h"
 
+#include <laneway/later.h>
 #include <laneway/plugin.h>
-
-#include <sys/stat.h>
 
 typedef struct lw_image {
     /* Written inside the factory's turnstile, and immutable while the image is open. */
@@ -23,33 +24,29 @@ typedef struct lw_image {
     lw_manifest manifest;
     lw_factory factory;
     lw_object object;
+    char *sharing; /* in words, what a private copy still shares; or NULL */
+    lw_lane *lane; /* for its payloads' hooks; NULL in a copy that shares nothing */
     bool opens_on_lane;
     atomic_bool is_open;
 
-    /* Which image it is. */
-    struct stat file;
-    const void *linked;
+    lw_identity identity;
+    lw_chore closing; /* if it had to be put off */
 
     /* Guarded by the registry's mutex. */
     struct lw_image *next;
-    size_t loads; /* in progress */
-    bool kept;    /* a load of it has succeeded, so it stays mapped */
+    size_t holders; /* loads in progress, and sessions */
+    bool kept;      /* it stays mapped when it has none */
+    bool lingers;   /* it was closed, but the loader still has its code */
 
-    char declarations[]; /* part of which image it is */
+    char declarations[];
 } lw_image;
 
-/* Finds or opens the image of the file. The first load's overrides fix its policies, and a later
- * load that they do not suit is refused. If it sets `image`, even in failing, the load must end
- * with lw_image_release. */
-lw_status lw_image_acquire(const lw_source *source, lw_overrides *overrides, lw_image **image,
-                           lw_failure *failure);
+/* Finds or opens the image. The first load's overrides fix its policies, and a later
+ * load that they do not suit is refused. `image` starts as the one that the VM has, or NULL. If it
+ * is set, even on failure, the load must end with lw_image_release. */
+lw_status lw_image_acquire(const lw_request *load, lw_image **image);
 
-/* Refuses overrides that the image's policies do not suit. */
-lw_status lw_image_check_policies(const lw_image *image, const char *path, lw_overrides *overrides,
-                                  lw_failure *failure);
-
-/* Ends a load. The image is closed unless this or an earlier load keeps it, or another still may.
- */
+/* Ends a hold. The last closes the image, unless it is kept. */
 void lw_image_release(lw_image *image, bool keep);
 
 /* For an ABI that is reading the image: takes the entry, whose name is new to it. False if the
@@ -60,8 +57,5 @@ static inline bool lw_image_has(const lw_image *image, const lw_entry *entry)
 {
     return entry->ordinal < image->info.proc_count && image->entries[entry->ordinal] == entry;
 }
-
-/* The last part of a path. */
-const char *lw_file_name(const char *path);
 
 #endif

@@ -12,8 +12,10 @@ void lw_value_release(lw_value *value)
 
 void lw_vm_post(lw_vm *vm, lw_chore *chore)
 {
-    if (vm && chore && chore->run)
-        LW_PUSH(&vm->chores, chore, next);
+    if (!vm || !chore || !chore->run)
+        return;
+    chore->lane = &lw_process_lane;
+    LW_PUSH(&vm->chores, chore, next);
 }
 
 void lw_vm_collect(lw_vm *vm)

@@ -29,21 +29,39 @@ static void share_libm(void)
 #endif
 }
 
+bool lw_is_mapped(const char *name)
+{
+    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    if (handle)
+        dlclose(handle);
+    return handle != NULL;
+}
+
 /* The loader goes by name before it goes by file, so for a path that it has seen it would give back
- * the old code of a file that has since been replaced. This spells such a path in a new way, by
- * writing a serial number in front of it with "/" and "/." for its bits. */
+ * the old code of a file that has since been replaced, or another VM's copy. This spells a path in
+ * a new way, by writing a serial number in front of it with "/" and "/." for its bits. */
 static char *spell_afresh(const char *path)
 {
-    static atomic_uint serial;
+    static atomic_size_t serial;
     char prefix[sizeof serial * CHAR_BIT * 2 + 1] = "";
-    void *seen = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-    if (seen) {
-        dlclose(seen);
-        char *end = prefix;
-        for (unsigned bits = atomic_fetch_add(&serial, 1) + 1; bits; bits /= 2)
-            end = stpcpy(end, bits % 2 ? "/." : "/");
-    }
+    char *end = prefix;
+    for (size_t bits = atomic_fetch_add(&serial, 1) + 1; bits; bits /= 2)
+        end = stpcpy(end, bits % 2 ? "/." : "/");
     return lw_format("%s%s", prefix, path);
+}
+
+static void measure(lw_object *object, const lw_elf *file, uintptr_t base)
+{
+    object->base = base;
+    /* The segments that are loaded come in the order of their addresses. */
+    for (size_t i = 0; i < file->segment_count; i++) {
+        const Elf64_Phdr *segment = &file->segments[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        if (!object->size)
+            object->start = base + segment->p_vaddr;
+        object->size = base + segment->p_vaddr + segment->p_memsz - object->start;
+    }
 }
 
 static lw_status explain(const char *cause, const char *spelling, const char *path,
@@ -63,10 +81,12 @@ static lw_status explain(const char *cause, const char *spelling, const char *pa
     return lw_fail(failure, LW_UNRESOLVED, "cannot load %s: %s", path, cause);
 }
 
-lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failure)
+lw_status lw_object_open(lw_object *object, const lw_elf *file, const char *path, const char *copy,
+                         lw_failure *failure)
 {
     share_libm();
-    char *spelling = spell_afresh(path);
+    char *spelling =
+        copy || lw_is_mapped(path) ? spell_afresh(copy ? copy : path) : lw_copy_text(path);
     if (!spelling)
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
     in_loader = true;
@@ -76,7 +96,7 @@ lw_status lw_object_open(lw_object *object, const char *path, lw_failure *failur
     struct link_map *map = NULL;
     lw_status status = LW_OK;
     if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0)
-        object->base = map->l_addr;
+        measure(object, file, map->l_addr);
     else
         status = explain(dlerror(), spelling, path, failure);
     lw_free(spelling);
@@ -96,11 +116,6 @@ void lw_object_close(lw_object *object)
 void *lw_object_export(const lw_object *object, const lw_elf *file, const char *name)
 {
     void *address = dlsym(object->handle, name);
-    uintptr_t offset = (uintptr_t)address - object->base;
-    for (size_t i = 0; address && i < file->segment_count; i++) {
-        const Elf64_Phdr *segment = &file->segments[i];
-        if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz)
-            return address;
-    }
-    return NULL;
+    (void)file;
+    return lw_object_has(object, (uintptr_t)address) ? address : NULL;
 }

@@ -15,6 +15,37 @@ static char *trim(char *text)
     return text;
 }
 
+static lw_status parse_policy(lw_override *override, char *policy, const char *source,
+                              lw_failure *failure)
+{
+    size_t length = strcspn(policy, ":");
+    char *lane = policy[length] ? trim(policy + length + 1) : NULL;
+    while (length > 0 && lw_is_blank(policy[length - 1]))
+        length--;
+    override->policy = LW_LEGACY;
+    while (override->policy <= LW_PRIVATE &&
+           !lw_spells(policy, length, lw_policy_name(override->policy)))
+        override->policy++;
+    if (override->policy > LW_PRIVATE || override->policy == LW_SESSION ||
+        (lane && override->policy != LW_NAMED_LANE))
+        return lw_fail(
+            failure, LW_BAD_POLICY,
+            "%s: %s cannot be given the policy \"%s\"; use legacy, reentrant, lane:NAME or private",
+            source, override->target, policy);
+    if (override->policy == LW_LEGACY)
+        override->lane = &lw_process_lane;
+    if (override->policy != LW_NAMED_LANE)
+        return LW_OK;
+
+    lw_status status = lw_lane_named(lane, &override->lane);
+    if (status == LW_INVALID)
+        return lw_fail(failure, LW_BAD_POLICY,
+                       "%s: %s cannot be given the policy \"%s\"; write lane:NAME, with 1 to %d "
+                       "letters, digits, '.', '_' or '-'",
+                       source, override->target, policy, LW_MAX_LANE_NAME);
+    return status == LW_OK ? LW_OK : lw_fail_plainly(failure, status, policy);
+}
+
 static lw_status parse_override(lw_override *override, char *text, lw_failure *failure)
 {
     const char *source = override->from_environment ? "LANEWAY_POLICY" : "the policy option";
@@ -24,18 +55,11 @@ static lw_status parse_override(lw_override *override, char *text, lw_failure *f
                        source, text);
     *equals = '\0';
     override->target = trim(text);
-    const char *policy = trim(equals + 1);
-
     if (strpbrk(override->target, "*?"))
         return lw_fail(failure, LW_BAD_POLICY,
                        "%s: \"%s\" is a wildcard; name a procedure, or a plugin file's stem",
                        source, override->target);
-    for (override->policy = LW_LEGACY; override->policy <= LW_REENTRANT; override->policy++)
-        if (lw_spells(policy, strlen(policy), lw_policy_name(override->policy)))
-            return LW_OK;
-    return lw_fail(failure, LW_BAD_POLICY,
-                   "%s: %s cannot be given the policy \"%s\"; use legacy or reentrant", source,
-                   override->target, policy);
+    return parse_policy(override, trim(equals + 1), source, failure);
 }
 
 static lw_status parse_list(lw_overrides *overrides, char *text, bool from_environment,
@@ -83,18 +107,31 @@ lw_status lw_overrides_read(lw_overrides *overrides, const char *options, lw_fai
     return status == LW_OK ? parse_list(overrides, environment_copy, true, failure) : status;
 }
 
-void lw_overrides_aim(lw_overrides *overrides, const char *file_name, const lw_names *procedures)
+const char *lw_file_name(const char *path)
 {
-    const char *extension = strrchr(file_name, '.');
-    size_t length = strlen(file_name);
-    size_t stem_length = extension ? (size_t)(extension - file_name) : length;
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* libz.so.1 goes by that, by libz.so and by libz. */
+static bool is_called(const char *name, const char *target)
+{
+    const char *ends[] = {name + strlen(name), strrchr(name, '.'), strstr(name, ".so.")};
+    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
+        if (ends[i] && lw_spells(name, (size_t)(ends[i] - name), target))
+            return true;
+    return false;
+}
+
+void lw_overrides_aim(lw_overrides *overrides, const char *path, const lw_names *procedures)
+{
     for (size_t i = 0; i < overrides->count; i++) {
         lw_override *override = &overrides->items[i];
         lw_match match = {0};
-        lw_names_search(procedures, override->target, &match);
+        if (procedures)
+            lw_names_search(procedures, override->target, &match);
         override->procedure = lw_matched(&match);
-        override->whole_plugin = lw_spells(file_name, stem_length, override->target) ||
-                                 lw_spells(file_name, length, override->target);
+        override->whole_plugin = is_called(lw_file_name(path), override->target);
     }
 }
 
@@ -104,7 +141,7 @@ const lw_override *lw_override_for(const lw_overrides *overrides, const void *pr
     int best_rank = 0;
     for (size_t i = 0; i < overrides->count; i++) {
         const lw_override *override = &overrides->items[i];
-        bool by_name = override->procedure == procedure;
+        bool by_name = procedure && override->procedure == procedure;
         int rank = 2 * override->from_environment + by_name;
         if ((by_name || override->whole_plugin) && rank >= best_rank) {
             best = override;

@@ -43,14 +43,13 @@ static bool bind_page(lw_plugin *plugin, size_t page)
 static lw_plugin *create_plugin(lw_vm *vm, lw_image *image, lw_session *session, const char *path)
 {
     size_t pages = count_pages(image);
-    const char *file_name = lw_file_name(path);
     lw_plugin *plugin =
-        lw_allocate_zeroed(1, sizeof *plugin + pages * sizeof(lw_proc *) + strlen(file_name) + 1);
+        lw_allocate_zeroed(1, sizeof *plugin + pages * sizeof(lw_proc *) + strlen(path) + 1);
     if (!plugin)
         return NULL;
-    char *name_copy = (char *)(plugin->pages + pages);
-    *plugin = (lw_plugin){vm, image, session, .older = vm->newest_plugin, .file_name = name_copy};
-    stpcpy(name_copy, file_name);
+    char *path_copy = (char *)(plugin->pages + pages);
+    *plugin = (lw_plugin){vm, image, session, .older = vm->newest_plugin, .path = path_copy};
+    stpcpy(path_copy, path);
     if (pages == 0 || bind_page(plugin, 0))
         return plugin;
     lw_free(plugin);
@@ -114,10 +113,48 @@ lw_status lw_plugin_check(const lw_plugin *plugin, const lw_load_options *option
     lw_failure *failure = &plugin->vm->failure;
     lw_overrides overrides;
     lw_status status = lw_overrides_read(&overrides, options->policy, failure);
-    if (status == LW_OK && options->policy)
-        status = lw_image_check_policies(plugin->image, plugin->file_name, &overrides, failure);
+    if (status == LW_OK && options->policy) {
+        lw_request load = {&(lw_source){.path = plugin->path}, &overrides, failure,
+                           plugin->image->identity};
+        lw_request_aim(&load, plugin->vm);
+        status = lw_request_check_identity(&load, plugin->image);
+        if (status == LW_OK)
+            status = lw_request_check_procedures(&load, plugin->image);
+    }
     lw_free(overrides.items);
     return status == LW_OK ? check_expected(&plugin->image->info, options, failure) : status;
+}
+
+static bool have_a_name_in_common(const lw_image *one, const lw_image *other)
+{
+    for (size_t i = 0; i < one->info.proc_count; i++)
+        if (lw_names_contain(&other->names, one->entries[i]->info.name))
+            return true;
+    return false;
+}
+
+/* The older plugin's names would win, and so a rebuilt file would seem to load and do nothing. */
+static lw_status check_not_replaced(lw_vm *vm, const lw_image *image, const char *path)
+{
+    for (const lw_plugin *plugin = vm->newest_plugin; plugin; plugin = plugin->older) {
+        const lw_image *old = plugin->image;
+        bool same_place =
+            strcmp(plugin->path, path) == 0 || strcmp(old->info.path, image->info.path) == 0;
+        if (same_place && !lw_is_same_file(&old->identity, &image->identity) &&
+            have_a_name_in_common(image, old))
+            return lw_fail(
+                &vm->failure, LW_FILE_CHANGED,
+                "%s has been replaced since this VM loaded it; unload the old plugin first", path);
+    }
+    return LW_OK;
+}
+
+static lw_plugin *find_plugin(const lw_vm *vm, const lw_identity *identity)
+{
+    lw_plugin *plugin = vm->newest_plugin;
+    while (plugin && !lw_is_same_plugin(&plugin->image->identity, identity))
+        plugin = plugin->older;
+    return plugin;
 }
 
 static lw_status take_step(lw_vm *vm, lw_source source, const lw_load_options *options,
@@ -125,20 +162,33 @@ static lw_status take_step(lw_vm *vm, lw_source source, const lw_load_options *o
 {
     if (!source.path || !*source.path)
         return lw_fail(&vm->failure, LW_INVALID, "the plugin's path is missing or empty");
+    if (lw_is_in_loader())
+        return lw_fail(&vm->failure, LW_DEADLOCK,
+                       "%s cannot be loaded from a constructor or a destructor, which holds the "
+                       "dynamic loader's lock",
+                       source.path);
     char located[PATH_MAX];
+    lw_request load = {&source, overrides, .failure = &vm->failure};
     lw_status status = lw_source_locate(&source, located, &vm->failure);
     if (status == LW_OK)
-        status = lw_image_acquire(&source, overrides, &taken->image, &vm->failure);
+        status = lw_request_identify(&load);
+    if (status != LW_OK)
+        return status;
+    lw_request_aim(&load, vm);
+
+    const lw_plugin *loaded = find_plugin(vm, &load.identity);
+    taken->image = loaded ? loaded->image : NULL;
+    status = lw_image_acquire(&load, &taken->image);
     if (status == LW_OK)
         status = check_expected(&taken->image->info, options, &vm->failure);
     if (status == LW_OK && source.judge)
         status = source.judge(taken->image, source.judge_data, &vm->failure);
-    if (status != LW_OK)
+    /* While this thread waited, the VM may have been used by a wait hook or an initialiser. */
+    if (status != LW_OK || (taken->plugin = find_plugin(vm, &load.identity)))
         return status;
-    for (taken->plugin = vm->newest_plugin; taken->plugin; taken->plugin = taken->plugin->older)
-        if (taken->plugin->image == taken->image)
-            return LW_OK;
-    status = add_plugin(vm, taken->image, source.path, &taken->plugin);
+    status = check_not_replaced(vm, taken->image, source.path);
+    if (status == LW_OK)
+        status = add_plugin(vm, taken->image, source.path, &taken->plugin);
     taken->is_new = status == LW_OK;
     return status;
 }
@@ -150,10 +200,12 @@ static void end_transaction(transaction *load)
     for (size_t i = load->count; i-- > 0;)
         if (load->status != LW_OK && load->steps[i].is_new)
             lw_plugin_remove(load->steps[i].plugin);
-    for (size_t i = load->count; i-- > 0;)
-        if (load->steps[i].image)
-            lw_image_release(load->steps[i].image,
-                             load->status == LW_OK || load->status == LW_BUSY);
+    for (size_t i = load->count; i-- > 0;) {
+        lw_image *image = load->steps[i].image;
+        if (image)
+            lw_image_release(image, load->status == LW_BUSY ||
+                                        (load->status == LW_OK && !image->identity.owner));
+    }
     lw_free(load->overrides.items);
     lw_free(load->steps);
     pthread_setcancelstate(load->cancellation, &load->cancellation);
@@ -210,7 +262,7 @@ lw_status lw_load(lw_vm *vm, const char *path, const lw_load_options *options, l
     return lw_load_all(vm, 1, &path, options, plugin);
 }
 
-lw_status lw_unload(lw_plugin *plugin)
+static lw_status unload(lw_plugin *plugin, bool unmap)
 {
     if (!plugin)
         return LW_INVALID;
@@ -221,13 +273,20 @@ lw_status lw_unload(lw_plugin *plugin)
         return lw_fail(&plugin->vm->failure, LW_BUSY,
                        "%s cannot be unloaded while it is in a call of %s",
                        plugin->image->info.path, running->entry->info.name);
+    if (unmap)
+        lw_registry_forsake(plugin->image);
     lw_plugin_remove(plugin);
     return LW_OK;
 }
 
+lw_status lw_unload(lw_plugin *plugin)
+{
+    return unload(plugin, false);
+}
+
 lw_status lw_unmap(lw_plugin *plugin)
 {
-    return lw_unload(plugin);
+    return unload(plugin, true);
 }
 
 const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin)
@@ -249,7 +308,7 @@ static bool matches_anything(const lw_vm *vm, lw_override *override)
 {
     lw_overrides alone = {override, 1};
     for (const lw_plugin *plugin = vm->oldest_plugin; plugin; plugin = plugin->newer) {
-        lw_overrides_aim(&alone, plugin->file_name, &plugin->image->names);
+        lw_overrides_aim(&alone, plugin->path, &plugin->image->names);
         if (override->procedure || override->whole_plugin)
             return true;
     }

@@ -9,11 +9,11 @@
 struct lw_plugin {
     lw_vm *vm;
     lw_image *image;
-    lw_session *session; /* NULL if the image makes none */
+    lw_session *session; /* which holds the image */
     lw_say_exit say_exit;
     lw_plugin *older;
     lw_plugin *newer;
-    const char *file_name; /* as it was loaded, for overrides; after the pages */
+    const char *path; /* as it was loaded; after the pages */
     /* Procedures are bound a page at a time, as they are asked for, so that a VM pays for few that
      * it does not use. The first page comes with the plugin. */
     lw_proc *pages[];

@@ -13,11 +13,12 @@ typedef struct lw_claim {
 } lw_claim;
 
 /* Each sets the entry's adapter, policy and reason: first from its claim, and then from an
- * override, which may be NULL. */
+ * override, which may be NULL. If that is `private`, `sharing` says in words what the copies still
+ * share, or is NULL. */
 void lw_entry_claim(lw_entry *entry, lw_claim claim);
-void lw_entry_override(lw_entry *entry, const lw_override *override);
+void lw_entry_override(lw_entry *entry, const lw_override *override, const char *sharing);
 
 /* Whether a later load, with this override or none, can live with what was decided. */
-bool lw_entry_suits(const lw_entry *entry, const lw_override *override);
+bool lw_entry_suits(const lw_entry *entry, const lw_override *override, const char *sharing);
 
 #endif

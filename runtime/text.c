@@ -6,14 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-bool lw_spells(const char *text, size_t length, const char *word)
-{
-    for (size_t i = 0; i < length; i++)
-        if (!word[i] || lw_fold(text[i]) != lw_fold(word[i]))
-            return false;
-    return !word[length];
-}
-
 static size_t count_ascii(const unsigned char *bytes, size_t length)
 {
     size_t count = 0;

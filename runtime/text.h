@@ -3,23 +3,16 @@
 #define LW_RUNTIME_TEXT_H
 
 #include "platform/compiler.h"
+#include "platform/letters.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
-static inline char lw_fold(char letter)
-{
-    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-}
-
 static inline bool lw_is_blank(char letter)
 {
     return letter == ' ' || (letter >= '\t' && letter <= '\r');
 }
-
-/* Whether the `length` bytes at `text` spell all of `word`, but for the case of ASCII letters. */
-bool lw_spells(const char *text, size_t length, const char *word);
 
 bool lw_is_utf8(const char *text, size_t length);
 

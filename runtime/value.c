@@ -277,11 +277,11 @@ lw_status lw_value_copy(lw_value *destination, const lw_value *source)
         return lw_value_report(destination, LW_INVALID);
     if (destination == source)
         return LW_OK;
-    lw_value copy = {0};
-    lw_status status = lw_value_duplicate(&copy, source);
+    lw_root copy = {.value.is_root = true, .vm = lw_value_owner(destination)};
+    lw_status status = lw_value_duplicate(&copy.value, source);
     if (status == LW_OK)
-        status = lw_value_move(destination, &copy);
-    lw_value_empty(&copy);
+        status = lw_value_move(destination, &copy.value);
+    lw_value_empty(&copy.value);
     lw_value_report(destination, status);
     lw_chores_settle();
     return status;

@@ -13,7 +13,7 @@ lw_status lw_vm_create(const lw_vm_options *options, lw_vm **vm)
     if (options && !LW_IS_WHOLE(options))
         return LW_INVALID;
     /* So that this thread's first call need not allocate. */
-    if (!lw_top->seat && lw_thread_make_room() != LW_OK)
+    if (!lw_top->caller && lw_thread_make_room() != LW_OK)
         return LW_NO_MEMORY;
     *vm = lw_allocate_zeroed(1, sizeof **vm);
     if (!*vm)

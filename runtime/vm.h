@@ -37,15 +37,15 @@ struct lw_vm {
     _Atomic(struct lw_root *) released;
     _Atomic(lw_chore *) chores;
 
-    _Atomic(const struct lw_seat *) user; /* the thread in a call; only without NDEBUG */
+    _Atomic(const struct lw_caller *) user; /* the thread in a call; only without NDEBUG */
 };
 
 /* Whether another thread is seen to be in one of the VM's calls. Then even the VM's failure is not
  * this thread's to write. */
 static inline bool lw_vm_is_misused(const lw_vm *vm)
 {
-    const struct lw_seat *user = atomic_load_explicit(&vm->user, memory_order_relaxed);
-    return LW_DETECT_MISUSE && user && user != lw_top->seat;
+    const struct lw_caller *user = atomic_load_explicit(&vm->user, memory_order_relaxed);
+    return LW_DETECT_MISUSE && user && user != lw_top->caller;
 }
 
 /* A procedure of the VM, and of `image` unless that is NULL, that is in a call; or NULL. */

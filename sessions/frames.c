@@ -28,20 +28,20 @@ static void reset_scratch(lw_frame *frame)
     frame->scratch_left = sizeof frame->scratch;
 }
 
-static lw_frame *create_frame(struct lw_seat *seat)
+static lw_frame *create_frame(struct lw_caller *caller)
 {
     lw_frame *frame = lw_allocate_aligned(sizeof *frame, alignof(lw_frame));
     if (!frame)
         return NULL;
     memset(frame, 0, offsetof(lw_frame, scratch));
-    frame->seat = seat;
+    frame->caller = caller;
     reset_scratch(frame);
     return frame;
 }
 
-lw_status lw_frames_open(struct lw_seat *seat)
+lw_status lw_frames_open(struct lw_caller *caller)
 {
-    lw_frame *base = create_frame(seat);
+    lw_frame *base = create_frame(caller);
     if (!base)
         return LW_NO_MEMORY;
     base->suspension.previous = base->suspension.next = &base->suspension;
@@ -80,7 +80,7 @@ lw_status lw_frames_grow(void)
     lw_frame *top = lw_top;
     if (top->depth == LW_MAX_NESTING)
         return LW_NESTING_LIMIT;
-    lw_frame *frame = create_frame(top->seat);
+    lw_frame *frame = create_frame(top->caller);
     if (!frame)
         return LW_NO_MEMORY;
     lw_frame_link(top, frame);

@@ -42,13 +42,13 @@ struct lw_suspension {
 
 struct lw_frame {
     lw_frame *outer;
-    lw_frame *inner;         /* NULL until the thread has been that deep */
-    struct lw_gate *gate;    /* what the call entered; NULL once it has left that */
-    struct lw_seat *seat;    /* this thread's place at the lane */
-    void *cookie;            /* for leaving the gate's session */
-    size_t depth;            /* 0 for the base, which is no call */
-    const lw_tenant *tenant; /* NULL while the locals have never needed tidying */
-    bool untidy;             /* the locals or the scratch need tidying after this call */
+    lw_frame *inner;          /* NULL until the thread has been that deep */
+    struct lw_gate *gate;     /* what the call entered; NULL once it has left that */
+    struct lw_caller *caller; /* this thread */
+    void *cookie;             /* for leaving the gate's session */
+    size_t depth;             /* 0 for the base, which is no call */
+    const lw_tenant *tenant;  /* NULL while the locals have never needed tidying */
+    bool untidy;              /* the locals or the scratch need tidying after this call */
     alignas(LW_CACHE_LINE) unsigned char locals[LW_FRAME_LOCALS]; /* zero at first */
     lw_frame *base;
     lw_watch watch;
@@ -59,11 +59,11 @@ struct lw_frame {
     alignas(max_align_t) unsigned char scratch[LW_FRAME_SCRATCH];
 };
 
-/* The innermost frame. Never NULL: a thread with no stack yet has a base with no seat. */
+/* The innermost frame. Never NULL: a thread with no stack yet has a base with no caller. */
 extern LW_HIDDEN LW_THREAD_LOCAL lw_frame *lw_top;
 
 /* Gives this thread a stack, and takes it away again; it must be empty by then. */
-lw_status lw_frames_open(struct lw_seat *seat);
+lw_status lw_frames_open(struct lw_caller *caller);
 void lw_frames_close(void);
 
 /* Makes lw_top->inner, which is NULL. */
@@ -97,7 +97,7 @@ LW_INLINE bool lw_frames_any_suspended(void)
 
 LW_INLINE lw_frame *lw_suspended_frame(lw_suspension *suspension)
 {
-    return (lw_frame *)(void *)((char *)suspension - offsetof(lw_frame, suspension));
+    return LW_CONTAINER(suspension, lw_frame, suspension);
 }
 
 LW_INLINE void lw_frame_soil(lw_frame *frame, const lw_tenant *tenant)

@@ -17,8 +17,8 @@ typedef struct lw_session {
     int (*enter)(void *state, uint32_t capabilities, void **cookie);
     void (*leave)(void *cookie);
     void (*end)(struct lw_session *session); /* once the last holder has let go */
-    /* The plugin, and each payload whose finaliser may need the state. Copies of a payload can
-     * reach other VMs, and so other threads. */
+    /* The plugin, and each payload whose hooks may need the state or the code. Copies of a payload
+     * can reach other VMs, and so other threads. */
     atomic_size_t holders;
 } lw_session;
 
@@ -28,12 +28,21 @@ LW_INLINE bool lw_session_enter(const lw_session *session, void **cookie)
     return session->enter(session->state, LW_SESSION_CAPABILITIES, cookie) == 0;
 }
 
-/* This and the next take NULL. */
+/* These three take NULL. */
 static inline lw_session *lw_session_hold(lw_session *session)
 {
     if (session)
         atomic_fetch_add_explicit(&session->holders, 1, memory_order_relaxed);
     return session;
+}
+
+/* Lets go, unless this is the last holder; and says which. */
+static inline bool lw_session_release_unless_last(lw_session *session)
+{
+    size_t holders = session ? atomic_load_explicit(&session->holders, memory_order_relaxed) : 0;
+    while (holders > 1 && !atomic_compare_exchange_weak(&session->holders, &holders, holders - 1))
+        continue;
+    return holders != 1;
 }
 
 static inline void lw_session_release(lw_session *session)

@@ -33,7 +33,7 @@ static void splice(lw_suspension *suspension)
 lw_status lw_frames_resume(lw_suspension *suspension)
 {
     const lw_frame *first = lw_suspended_frame(suspension);
-    if (first->seat != lw_top->seat)
+    if (first->caller != lw_top->caller)
         return LW_WRONG_THREAD;
     if (!suspension->innermost || first->depth != lw_top->depth + 1)
         return LW_MISUSE;

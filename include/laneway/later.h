@@ -10,6 +10,7 @@ typedef struct lw_chore {
     void (*run)(struct lw_chore *chore);
     struct lw_chore *next;
     lw_vm *vm;
+    struct lw_lane *lane;
 } lw_chore;
 
 LW_BEGIN_DECLS
@@ -17,8 +18,8 @@ LW_BEGIN_DECLS
 /* lw_value_destroy, later. It never blocks or allocates. The VM must outlive it. [any thread] */
 LW_API void lw_value_release(lw_value *value);
 
-/* Has the chore run later, on the lane, as a finaliser of the host's own values must. It never
- * blocks or allocates. The VM must outlive it. [any thread] */
+/* Has the chore run later, on the process-wide lane, as a finaliser of the host's own values must.
+ * It never blocks or allocates. The VM must outlive it. [any thread] */
 LW_API void lw_vm_post(lw_vm *vm, lw_chore *chore);
 
 /* Destroys the released values and runs the chores, oldest first. Inside a call that is not legacy,

@@ -5,8 +5,9 @@
 /* Calls and gates that one thread may be inside at once. */
 #define LW_MAX_NESTING 1000
 
-/* Lanes that have names, in a process. */
+/* Lanes that have names, in a process, and characters in a name. */
 #define LW_MAX_LANES 255
+#define LW_MAX_LANE_NAME 64
 
 /* Levels of children below a value. */
 #define LW_MAX_VALUE_DEPTH 1000

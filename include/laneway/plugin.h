@@ -28,6 +28,7 @@ typedef struct lw_plugin_info {
     const char *id;       /* from a valid manifest; else NULL */
     int manifest_version; /* 1 or 2 if it exports a manifest, valid or not; else 0 */
     size_t proc_count;
+    bool is_private; /* this VM has a copy of its own, even if procedures are kept on the lane */
 } lw_plugin_info;
 
 LW_BEGIN_DECLS

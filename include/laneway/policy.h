@@ -1,8 +1,8 @@
-/* Concurrency policies, and the lane that legacy code runs on. */
+/* Concurrency policies, and the lanes that legacy code runs on. */
 #ifndef LANEWAY_POLICY_H
 #define LANEWAY_POLICY_H
 
-#include <laneway/api.h>
+#include <laneway/status.h>
 
 typedef enum lw_policy {
     LW_LEGACY,     /* on the process-wide recursive lane, one thread at a time */
@@ -33,8 +33,11 @@ LW_API const char *lw_policy_name(lw_policy policy);
 /* "none", "malformed", "reentrant" or "session". [any thread] */
 LW_API const char *lw_declaration_name(lw_declaration declaration);
 
-/* The lane's mode at this instant. [any thread] */
+/* The process-wide lane's mode at this instant. [any thread] */
 LW_API lw_lane_mode lw_lane_current_mode(void);
+
+/* The same for lane:`name`; LW_INVALID if no plugin or gate has been given it. [any thread] */
+LW_API lw_status lw_named_lane_mode(const char *name, lw_lane_mode *mode);
 
 LW_END_DECLS
 

@@ -54,6 +54,7 @@ typedef struct lw_proc_info {
     lw_policy policy;        /* in effect */
     const char *policy_name; /* as an override spells it: "legacy", "lane:db" */
     const char *reason;      /* why that policy, in words */
+    bool overridden;         /* an override names it or its plugin */
 } lw_proc_info;
 
 LW_BEGIN_DECLS

@@ -1,4 +1,4 @@
-/* Statistics of the lane, and of procedures and gates by name, over all the process's VMs. */
+/* Statistics of each lane, and of procedures and gates by name, over all the process's VMs. */
 #ifndef LANEWAY_STATS_H
 #define LANEWAY_STATS_H
 
@@ -28,8 +28,8 @@ LW_API void lw_stats_enable(bool on);
 /* Sets every count to 0. [any thread] */
 LW_API void lw_stats_reset(void);
 
-/* Stores up to `room` records, the lane first, and gives how many there are. Calls that end
- * meanwhile may be counted in part. [any thread] */
+/* Stores up to `room` records, the process-wide lane first and then the named ones, and gives how
+ * many there are. Calls that end meanwhile may be counted in part. [any thread] */
 LW_API size_t lw_stats_read(lw_stats *records, size_t room);
 
 /* The same as a table for people, a line at a time, with no newlines or other control characters.

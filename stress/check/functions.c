@@ -1,35 +1,29 @@
 #include "stress/check/functions.h"
 
-#include <string.h>
+#include "platform/libc_state.h"
 
-/* Hidden state is listed where the manual says MT-Unsafe or POSIX does not require thread safety.
- * Semaphores, spin locks and the like need no entry: the recorder sees their atomics. */
+/* Semaphores, spin locks and the like need no entry: the recorder sees their atomics. */
 static const struct {
     known_function is;
     const char *names;
 } families[] = {
-    {{ROLE_CHANGES, STATE_TOKENS, 0}, "strtok "},
-    {{ROLE_CHANGES, STATE_CALENDAR, 0}, "localtime gmtime ctime asctime getdate "},
-    {{ROLE_CHANGES, STATE_RANDOM, 0}, "rand srand random srandom initstate setstate "},
-    {{ROLE_CHANGES, STATE_RANDOM48, 0}, "drand48 lrand48 mrand48 srand48 seed48 lcong48 "},
-    {{ROLE_CHANGES, STATE_TABLE, 0}, "hcreate hsearch hdestroy "},
-    {{ROLE_CHANGES, STATE_OPTIONS, 0}, "getopt __posix_getopt getopt_long getopt_long_only "},
-    {{ROLE_CHANGES, STATE_USERS, 0},
-     "getpwnam getpwuid getpwent setpwent endpwent getgrnam getgrgid getgrent setgrent endgrent "
-     "getspnam getlogin "},
-    {{ROLE_CHANGES, STATE_HOSTS, 0},
-     "gethostbyname gethostbyname2 gethostbyaddr gethostent getservbyname getservbyport "
-     "getservent getprotobyname getprotobynumber getprotoent getnetbyname getnetbyaddr "},
-    {{ROLE_CHANGES, STATE_BUFFER, 0},
-     "ecvt fcvt qecvt qfcvt l64a ttyname ptsname ether_ntoa ether_aton getmntent crypt "},
-    {{ROLE_CHANGES, STATE_SIGN, 0}, "lgamma lgammaf lgammal gamma "},
-    {{ROLE_FILLS, STATE_BUFFER, 0}, "tmpnam ctermid cuserid "},
-    {{ROLE_FILLS, STATE_SHIFT, 2}, "mbrlen __mbrlen wcrtomb c16rtomb c32rtomb "},
-    {{ROLE_FILLS, STATE_SHIFT, 3}, "mbrtowc mbrtoc16 mbrtoc32 mbsrtowcs wcsrtombs "},
-    {{ROLE_CHANGES, STATE_ENVIRONMENT, 0}, "setenv putenv unsetenv clearenv "},
+    {{ROLE_CHANGES, STATE_TOKENS, 0}, LW_LIBC_TOKENS},
+    {{ROLE_CHANGES, STATE_CALENDAR, 0}, LW_LIBC_CALENDAR},
+    {{ROLE_CHANGES, STATE_RANDOM, 0}, LW_LIBC_RANDOM},
+    {{ROLE_CHANGES, STATE_RANDOM48, 0}, LW_LIBC_RANDOM48},
+    {{ROLE_CHANGES, STATE_TABLE, 0}, LW_LIBC_TABLE},
+    {{ROLE_CHANGES, STATE_OPTIONS, 0}, LW_LIBC_OPTIONS},
+    {{ROLE_CHANGES, STATE_USERS, 0}, LW_LIBC_USERS},
+    {{ROLE_CHANGES, STATE_HOSTS, 0}, LW_LIBC_HOSTS},
+    {{ROLE_CHANGES, STATE_BUFFER, 0}, LW_LIBC_BUFFER},
+    {{ROLE_CHANGES, STATE_SIGN, 0}, LW_LIBC_SIGN},
+    {{ROLE_FILLS, STATE_BUFFER, 0}, LW_LIBC_BUFFER_IF_FIRST},
+    {{ROLE_FILLS, STATE_SHIFT, 2}, LW_LIBC_SHIFT_IF_THIRD},
+    {{ROLE_FILLS, STATE_SHIFT, 3}, LW_LIBC_SHIFT_IF_FOURTH},
+    {{ROLE_CHANGES, STATE_ENVIRONMENT, 0}, LW_LIBC_ENVIRONMENT},
     {{ROLE_USES, STATE_ENVIRONMENT, 0},
      "getenv secure_getenv tzset mktime timelocal localtime_r ctime_r "},
-    {{ROLE_SETS, STATE_LOCALE, 0}, "setlocale "},
+    {{ROLE_SETS, STATE_LOCALE, 0}, LW_LIBC_LOCALE},
     {{ROLE_USES, STATE_LOCALE, 0},
      "localeconv nl_langinfo strcoll strxfrm strftime strtod strtof atof mbstowcs wcstombs "
      "mblen mbtowc wctomb towupper towlower "},
@@ -55,19 +49,10 @@ static const struct {
     {{ROLE_JOINS, 0, 0}, "pthread_join pthread_timedjoin_np thrd_join "},
 };
 
-static bool lists(const char *names, const char *name, size_t length)
-{
-    for (const char *at = names; length && (at = strstr(at, name)); at += length)
-        if ((at == names || at[-1] == ' ') && at[length] == ' ')
-            return true;
-    return false;
-}
-
 known_function function_named(const char *name)
 {
-    size_t length = strlen(name);
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-        if (lists(families[i].names, name, length))
+        if (lw_lists(families[i].names, name))
             return families[i].is;
     return (known_function){.role = ROLE_NONE};
 }

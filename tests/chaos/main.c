@@ -15,8 +15,8 @@ static const char usage[] =
 
 enum { ROUNDS = 10, WARM_ROUNDS = 3, KB = 1024 };
 
-/* What may outlive every VM: the lasting images, the statistics, and a seat for each thread. */
-enum { KEPT_BY_PROCESS = 48 * KB, KEPT_BY_THREAD = KB };
+/* What may outlive every VM: the lasting images, the statistics, and a caller for each thread. */
+enum { KEPT_BY_PROCESS = 48 * KB, KEPT_BY_THREAD = 3 * KB };
 
 static struct {
     uint64_t seed, threads, vms, calls;

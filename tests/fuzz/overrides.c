@@ -18,8 +18,9 @@ void fuzz(lw_vm *vm, char *text, size_t length)
 
     lw_status loaded = lw_load(vm, SUMS_PLUGIN, &(lw_load_options){.policy = text}, NULL);
     if (read == LW_OK)
-        REQUIRE(loaded == LW_OK || loaded == LW_POLICY_CONFLICT);
+        REQUIRE(loaded == LW_OK || loaded == LW_POLICY_CONFLICT ||
+                (loaded == LW_BAD_POLICY && strcasestr(text, "private")));
     else
-        REQUIRE(read == LW_BAD_POLICY && loaded == LW_BAD_POLICY);
+        REQUIRE(loaded == read && (read == LW_BAD_POLICY || read == LW_LANE_LIMIT));
     REQUIRE((loaded == LW_OK) == (lw_find(vm, "sums.add") != NULL));
 }

@@ -21,8 +21,8 @@ static void leave(void *cookie)
 
 static lw_gate *new_gate(lw_policy policy, char *session)
 {
-    lw_gate_options options = {sizeof options,         policy, session, session ? enter : NULL,
-                               session ? leave : NULL, NULL};
+    lw_gate_options options = {sizeof options,         policy,      session, session ? enter : NULL,
+                               session ? leave : NULL, .name = NULL};
     lw_gate *gate;
     assert_ok(lw_gate_create(&options, &gate));
     return gate;
@@ -75,7 +75,7 @@ TEST(a_legacy_gates_hooks_run_on_the_lane)
 {
     lw_gate *gate;
     assert_ok(lw_gate_create(
-        &(lw_gate_options){0, LW_LEGACY, "a", enter_on_lane, leave_on_lane, NULL}, &gate));
+        &(lw_gate_options){0, LW_LEGACY, "a", enter_on_lane, .leave = leave_on_lane}, &gate));
     assert_ok(lw_gate_enter(gate));
     leave_and_destroy(gate);
     assert_journal("enter(a) leave(none)");

@@ -1,13 +1,13 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by the other scripts: moves to the project's root, installs packages, and builds.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # What the library and the command are built with.
-# shellcheck disable=SC2034
 build_packages=(cmake ninja-build g++ pkg-config libjansson-dev libbenchmark-dev libnsync-dev
     libseccomp-dev libelf-dev libdw-dev libzydis-dev libxml2-dev liblua5.4-dev libffi-dev
     libedit-dev libsqlite3-dev)
+with_clang=(-DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++)
 
 is_installed() {
     command -v "$1" >/dev/null ||
@@ -32,14 +32,13 @@ need_packages() {
     "${apt[@]}" install --no-install-recommends "${missing[@]}"
 }
 
-# build NAME [CMAKE_OPTION...] builds in build/NAME.
-build() {
-    local directory=build/$1
-    shift
-    cmake -S . -B "$directory" -G Ninja --log-level=WARNING "$@"
-    cmake --build "$directory" --parallel "$(nproc)"
+# configure NAME [CMAKE_OPTION...] prepares build/NAME. WERROR=ON makes warnings errors.
+configure() {
+    cmake -S . -B "build/$1" -G Ninja --log-level=WARNING -DLANEWAY_WERROR="${WERROR:-OFF}" "${@:2}"
 }
 
-build_with_clang() {
-    build "$@" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
+# The same, and then builds there.
+build() {
+    configure "$@"
+    cmake --build "build/$1" --parallel "$(nproc)"
 }

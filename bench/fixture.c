@@ -1,30 +1,22 @@
 #include "bench/fixture.h"
 
 #include "bench/suite.h"
+#include "stress/calls/installed.h"
+#include "stress/sandbox/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-void locate_plugin(const char *stem, char path[PATH_MAX])
-{
-    char program[PATH_MAX] = "";
-    const char *directory =
-        readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? dirname(program) : ".";
-    snprintf(path, PATH_MAX, "%.3900s/" BENCH_PLUGINS_FROM_PROGRAM "/%s.rxplugin", directory, stem);
-}
-
 bool copy_plugin(char path[PATH_MAX])
 {
     char original[PATH_MAX];
-    locate_plugin("bench", original);
-    const char *directory = secure_getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/laneway-bench-XXXXXX", directory ? directory : P_tmpdir);
+    installed_file("bench.rxplugin", original);
+    snprintf(path, PATH_MAX, "%s/laneway-bench-XXXXXX", scratch_parent());
     int from = open(original, O_RDONLY | O_CLOEXEC);
     int to = from < 0 ? -1 : mkostemp(path, O_CLOEXEC);
     ssize_t sent = to < 0 ? -1 : 1;
@@ -68,7 +60,7 @@ void fixture_open(fixture *opened, const char *procedure)
 {
     *opened = (fixture){0};
     char path[PATH_MAX];
-    locate_plugin("bench", path);
+    installed_file("bench.rxplugin", path);
     if (!succeeded(NULL, lw_vm_create(NULL, &opened->vm)) ||
         !succeeded(opened->vm, lw_load(opened->vm, path, NULL, NULL)))
         return;

@@ -13,9 +13,6 @@ typedef struct fixture {
     lw_value *result;
 } fixture;
 
-/* Where a plugin that ships with the command is: "bench" or "refusing". */
-void locate_plugin(const char *stem, char path[PATH_MAX]);
-
 /* Copies the benchmark's plugin to a new temporary file, which the loader takes for another plugin.
  * The caller removes it. */
 bool copy_plugin(char path[PATH_MAX]);

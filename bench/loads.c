@@ -1,6 +1,7 @@
 /* Loading the benchmark's plugin, which has twenty procedures and a session. */
 #include "bench/fixture.h"
 #include "bench/suite.h"
+#include "stress/calls/installed.h"
 
 #include <malloc.h>
 #include <unistd.h>
@@ -82,8 +83,8 @@ void bench_loads(const bench_settings *settings, bench_report *report)
 {
     char path[PATH_MAX];
     char refusing[PATH_MAX];
-    locate_plugin("bench", path);
-    locate_plugin("refusing", refusing);
+    installed_file("bench.rxplugin", path);
+    installed_file("refusing.rxplugin", refusing);
     const char *both[] = {path, refusing};
     fixture first;
     fixture_open(&first, "bench.add_session");

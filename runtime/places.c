@@ -18,7 +18,7 @@ enum { APPLICATION, GIVEN, ENVIRONMENT, EXECUTABLE, ORIGINS };
 
 static const char *const ORIGIN_NAMES[] = {[APPLICATION] = "beside the application",
                                            [GIVEN] = "given by the host",
-                                           [ENVIRONMENT] = "from " PATH_VARIABLE,
+                                           [ENVIRONMENT] = ("from " PATH_VARIABLE),
                                            [EXECUTABLE] = "beside the executable"};
 
 static bool is_alphanumeric(char c)

@@ -9,14 +9,15 @@ add_library(laneway_sandbox STATIC ${sandbox_sources})
 target_link_libraries(laneway_sandbox PUBLIC laneway_calls PRIVATE PkgConfig::SECCOMP)
 
 add_library(laneway_generator STATIC
-    calls/catalogue.c calls/constants.c calls/generator.c calls/handles.c calls/listing.c
-    calls/module.c calls/samples.c calls/sanitizer.c)
+    calls/catalogue.c calls/constants.c calls/generator.c calls/handles.c calls/installed.c
+    calls/listing.c calls/module.c calls/samples.c calls/sanitizer.c)
+set_source_files_properties(calls/installed.c PROPERTIES
+    COMPILE_DEFINITIONS HELPER_DIRECTORY="${helper_directory}")
 target_link_libraries(laneway_generator
     PUBLIC laneway_sandbox PRIVATE PkgConfig::LIBELF Zydis::Zydis ${CMAKE_DL_LIBS} m)
 
 add_executable(laneway_lister calls/lister.c)
 target_link_libraries(laneway_lister PRIVATE laneway_generator)
-target_compile_definitions(laneway_generator PRIVATE LISTER_FROM_PROGRAM="../${helper_directory}/lister")
 set_target_properties(laneway_lister PROPERTIES OUTPUT_NAME lister)
 laneway_add_helper(laneway_lister)
 

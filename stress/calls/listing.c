@@ -1,6 +1,7 @@
 #include "stress/calls/listing.h"
 
 #include "stress/calls/handover.h"
+#include "stress/calls/installed.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <rxpa/abi.h>
@@ -8,8 +9,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,13 +171,11 @@ int write_listing_with_preload(void *data)
 {
     const listing_job *job = data;
     words paths = job->plan->paths;
-    char self[PATH_MAX] = "";
-    char lister[PATH_MAX + sizeof LISTER_FROM_PROGRAM];
+    char lister[PATH_MAX];
     char descriptor[32];
     char first[32];
     char options[32];
-    snprintf(lister, sizeof lister, "%s/" LISTER_FROM_PROGRAM,
-             readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : ".");
+    installed_file("lister", lister);
     snprintf(descriptor, sizeof descriptor, "%d", job->descriptor);
     snprintf(first, sizeof first, "%zu", job->first);
     snprintf(options, sizeof options, "%d", handover_give(&job->plan->options));

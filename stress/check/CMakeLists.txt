@@ -1,6 +1,5 @@
 file(GLOB check_sources CONFIGURE_DEPENDS *.c)
 add_library(laneway_check STATIC ${check_sources})
-target_compile_definitions(laneway_check PRIVATE RUNNERS_FROM_PROGRAM="../${helper_directory}")
 target_link_libraries(laneway_check
     PUBLIC laneway_generator PRIVATE PkgConfig::LIBDW PkgConfig::LIBELF ${CMAKE_DL_LIBS} m)
 

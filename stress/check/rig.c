@@ -1,11 +1,10 @@
 #include "stress/check/rig.h"
 
 #include "stress/calls/handover.h"
+#include "stress/calls/installed.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,12 +40,9 @@ static char *off_the_lane(words paths, pool **memory)
 
 static bool prepare_launch(launch *how, const rig_plan *plan, pool **memory, problem *why)
 {
-    char self[PATH_MAX] = "";
-    const char *folder =
-        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : ".";
     char **argv = how->argv = pool_array(memory, plan->paths.count + 5, sizeof *argv);
-    *argv++ = pool_format(memory, "%s/" RUNNERS_FROM_PROGRAM "/%s", folder,
-                          plan->plain ? "plain-runner" : "runner");
+    *argv++ =
+        installed_file(plan->plain ? "plain-runner" : "runner", pool_array(memory, PATH_MAX, 1));
     *argv++ = pool_format(memory, "%d", how->memory);
     *argv++ = pool_format(memory, "%d", how->line);
     how->options = handover_give(&(lw_load_options){.policy = off_the_lane(plan->paths, memory),

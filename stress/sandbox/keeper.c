@@ -18,6 +18,8 @@
 
 enum { MOST_RELAYED = 16 << 10 };
 
+const int FATAL_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, 0};
+
 typedef struct keeper {
     const sandbox_plan *plan;
     char scratch[PATH_MAX];
@@ -60,9 +62,8 @@ static bool arrange_descriptors(const keeper *self)
 
 static void forget_the_commands_signals(void)
 {
-    static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-    for (size_t i = 0; i < sizeof caught / sizeof *caught; i++)
-        signal(caught[i], SIG_DFL);
+    for (const int *each = FATAL_SIGNALS; *each; each++)
+        signal(*each, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

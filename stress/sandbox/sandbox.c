@@ -36,13 +36,12 @@ static void halt_if_dying(void)
 
 static void fasten_leash(void)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     if (pipe2(leash, O_CLOEXEC) != 0)
         return;
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+    for (const int *each = FATAL_SIGNALS; *each; each++) {
         struct sigaction current;
-        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &(struct sigaction){.sa_handler = sandbox_tidy_up_and_die}, NULL);
+        if (sigaction(*each, NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+            sigaction(*each, &(struct sigaction){.sa_handler = sandbox_tidy_up_and_die}, NULL);
     }
 }
 

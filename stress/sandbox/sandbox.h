@@ -70,6 +70,9 @@ typedef struct sandbox_limits {
  * or EACCES. TMPDIR is the scratch folder, but the working directory is as it was. */
 bool sandbox_enter(sandbox_limits limits, problem *why);
 
+/* The working directory that this process had when it entered, or has if it never does. */
+const char *sandbox_first_directory(void);
+
 /* Makes the scratch folder the working directory. */
 bool sandbox_move_to_scratch(problem *why);
 

@@ -19,12 +19,13 @@
 /* Copied on entry, since a plugin can change the environment. */
 static char scratch[PATH_MAX];
 static bool walled;
-static char first_directory[PATH_MAX];
 
-static void note_first_directory(void)
+const char *sandbox_first_directory(void)
 {
-    if (!*first_directory && !getcwd(first_directory, sizeof first_directory))
-        *first_directory = '\0';
+    static char path[PATH_MAX];
+    if (!*path && !getcwd(path, sizeof path))
+        *path = '\0';
+    return path;
 }
 
 /* LeakSanitizer's hook. It works by tracing the process, which the walls forbid. */
@@ -111,7 +112,7 @@ bool sandbox_enter(sandbox_limits limits, problem *why)
     if (!folder || !walls)
         return problem_set(why, PROBLEM_SYSTEM, "a worker must be started by the laneway command");
     snprintf(scratch, sizeof scratch, "%s", folder);
-    note_first_directory();
+    sandbox_first_directory(); /* noted before anything can change it */
     walled = strcmp(walls, NO_WALLS) != 0;
 
     if (!cap_resources(limits))
@@ -128,30 +129,6 @@ bool sandbox_move_to_scratch(problem *why)
 {
     return (chdir(scratch) == 0 && setenv("PWD", scratch, 1) == 0) ||
            problem_set(why, PROBLEM_SYSTEM, "cannot move to %s: %s", scratch, strerror(errno));
-}
-
-bool sandbox_load(bool (*load)(void *data, problem *why), void *data, problem *why)
-{
-    if (!sandbox_move_to_scratch(why))
-        return false;
-    bool loaded = load(data, why);
-    if (loaded || why->status != LW_UNRESOLVED || chdir(first_directory) != 0)
-        return loaded;
-    loaded = load(data, why);
-    return sandbox_move_to_scratch(why) && loaded;
-}
-
-char *sandbox_locate(const char *path, const lw_load_options *options)
-{
-    char *whole;
-    if (*path == '/')
-        return strdup(path);
-    note_first_directory();
-    if (asprintf(&whole, "%s/%s", first_directory, path) < 0)
-        return NULL;
-    if (options && options->declarations && !strchr(path, '/') && access(whole, F_OK) != 0)
-        memcpy(whole, path, strlen(path) + 1);
-    return whole;
 }
 
 void sandbox_clear_scratch(void)

@@ -53,6 +53,7 @@ lw_entry *lw_entry_create(const lw_registration *registration)
     entry->info =
         (lw_proc_info){.name = entry->text, .returns = returns_copy, .arguments = arguments_copy};
     entry->function = registration->function;
+    entry->binding = NULL;
     entry->ordinal = 0;
     entry->takes_foreign_values = registration->takes_foreign_values;
     entry->arity = LW_NO_ARITY;
@@ -71,5 +72,6 @@ void lw_entry_destroy(lw_entry *entry)
         return;
     lw_free(entry->info.signature);
     lw_free(entry->info.problem);
+    lw_free(entry->binding);
     lw_free(entry);
 }

@@ -33,6 +33,7 @@ endfunction()
 add_subdirectory(plugins)
 add_subdirectory(fixture)
 add_subdirectory(library)
+add_subdirectory(native)
 add_subdirectory(resources)
 # These link from outside the build, which sanitizers do not allow.
 if(NOT LANEWAY_SANITIZE)

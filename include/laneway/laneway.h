@@ -12,6 +12,7 @@
 #include <laneway/host.h>
 #include <laneway/later.h>
 #include <laneway/limits.h>
+#include <laneway/native.h>
 #include <laneway/plugin.h>
 #include <laneway/policy.h>
 #include <laneway/proc.h>

@@ -2,6 +2,7 @@
 #ifndef LANEWAY_PROC_H
 #define LANEWAY_PROC_H
 
+#include <laneway/native.h>
 #include <laneway/policy.h>
 #include <laneway/value.h>
 
@@ -26,6 +27,7 @@ typedef struct lw_type {
     const char *text;    /* in one spelling, lower case: ".string[]", "reference .ns..class" */
     lw_kind kind;        /* of the elements, for an array */
     unsigned dimensions; /* 0 unless it is an array */
+    const lw_c_type *c;  /* what it stands for in a plain C library; else NULL */
 } lw_type;
 
 typedef struct lw_parameter {
@@ -55,6 +57,7 @@ typedef struct lw_proc_info {
     const char *policy_name; /* as an override spells it: "legacy", "lane:db" */
     const char *reason;      /* why that policy, in words */
     bool overridden;         /* an override names it or its plugin */
+    const char *prototype;   /* in C, or a HashLink signature; NULL for any other procedure */
 } lw_proc_info;
 
 LW_BEGIN_DECLS

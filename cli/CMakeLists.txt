@@ -1,7 +1,8 @@
-file(GLOB command_sources CONFIGURE_DEPENDS *.c)
+file(GLOB command_sources CONFIGURE_DEPENDS *.c shell/*.c)
 add_executable(laneway_command ${command_sources})
 target_link_libraries(laneway_command
-    PRIVATE laneway laneway_stress laneway_check laneway_bench PkgConfig::JANSSON PkgConfig::LIBXML2 m)
+    PRIVATE laneway laneway_stress laneway_check laneway_bench PkgConfig::JANSSON
+            PkgConfig::LIBEDIT PkgConfig::LIBXML2 m)
 add_dependencies(laneway_command laneway_lister)
 set_target_properties(laneway_command PROPERTIES OUTPUT_NAME laneway EXPORT_NAME command)
 add_executable(Laneway::command ALIAS laneway_command)

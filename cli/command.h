@@ -9,10 +9,19 @@ typedef enum exit_status {
     EXIT_UNTESTED = 3 /* nothing was refuted, but something could not be tested */
 } exit_status;
 
+/* The status of a run that had both. */
+static inline exit_status worse_status(exit_status one, exit_status other)
+{
+    if (one == EXIT_TROUBLE || other == EXIT_TROUBLE)
+        return EXIT_TROUBLE;
+    return one == EXIT_WRONG || other == EXIT_WELL ? one : other;
+}
+
 exit_status command_inspect(int argc, char **argv);
 exit_status command_call(int argc, char **argv);
 exit_status command_stress(int argc, char **argv);
 exit_status command_check(int argc, char **argv);
 exit_status command_bench(int argc, char **argv);
+exit_status command_shell(int argc, char **argv);
 
 #endif

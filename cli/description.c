@@ -36,6 +36,21 @@ static void add_row(table *rows, const lw_proc_info *info, notes *list)
         table_cell(rows, "cannot be called [%zu]", note_number(list, info->problem));
 }
 
+void print_procedures(const listed_plugin *plugin)
+{
+    const lw_plugin_info *info = &plugin->info;
+    notes list = {.texts = allocated(calloc(2 * info->proc_count, sizeof(char *)))};
+    table rows = {.alignments = "lllll"};
+    table_headings(&rows, (const char *[]){"PROCEDURE", "DECLARED", "POLICY", "WHY", "SIGNATURE"});
+    for (size_t i = 0; i < info->proc_count; i++)
+        add_row(&rows, &plugin->procs[i].info, &list);
+    table_print(&rows);
+    fputc('\n', output());
+    for (size_t i = 0; i < list.count; i++)
+        print_line("[%zu] %s", i + 1, list.texts[i]);
+    free(list.texts);
+}
+
 void print_plugin(const listed_plugin *plugin)
 {
     const lw_plugin_info *info = &plugin->info;
@@ -50,17 +65,8 @@ void print_plugin(const listed_plugin *plugin)
     if (info->proc_count == 0)
         return;
 
-    notes list = {.texts = allocated(calloc(2 * info->proc_count, sizeof(char *)))};
-    table rows = {.alignments = "lllll"};
-    table_headings(&rows, (const char *[]){"PROCEDURE", "DECLARED", "POLICY", "WHY", "SIGNATURE"});
-    for (size_t i = 0; i < info->proc_count; i++)
-        add_row(&rows, &plugin->procs[i].info, &list);
     fputc('\n', output());
-    table_print(&rows);
-    fputc('\n', output());
-    for (size_t i = 0; i < list.count; i++)
-        print_line("[%zu] %s", i + 1, list.texts[i]);
-    free(list.texts);
+    print_procedures(plugin);
 }
 
 static json_t *json_parameters(const lw_signature *signature)

@@ -6,7 +6,10 @@
 
 #include <jansson.h>
 
+/* The table alone, and with a heading. */
+void print_procedures(const listed_plugin *plugin);
 void print_plugin(const listed_plugin *plugin);
+
 json_t *json_plugin(const listed_plugin *plugin);
 
 #endif

@@ -17,6 +17,7 @@ static const subcommand subcommands[] = {
     {"stress", command_stress, "make calls from many VMs at once and compare the results"},
     {"check", command_check, "test a plugin's claims to be thread-safe"},
     {"bench", command_bench, "measure what each policy costs"},
+    {"shell", command_shell, "load plugins on demand and call them, by hand or from a script"},
     {0},
 };
 

@@ -1,0 +1,147 @@
+#include "cli/shell/editor.h"
+
+#include "cli/memory.h"
+#include "cli/output.h"
+#include "cli/shell/history.h"
+#include "cli/shell/interrupts.h"
+#include "cli/shell/tab.h"
+#include "stress/calls/text.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/ttydefaults.h>
+#include <unistd.h>
+
+struct editor {
+    shell *owner;
+    EditLine *line;
+    History *past;
+    FILE *screen;
+    int typed_ahead; /* bytes that came before the prompt, and are still to be read */
+    char prompt[64];
+};
+
+static editor *editor_of(EditLine *line)
+{
+    editor *self;
+    el_get(line, EL_CLIENTDATA, &self);
+    return self;
+}
+
+static char *prompt(EditLine *line)
+{
+    editor *self = editor_of(line);
+    if (self->owner->vm_count == 1)
+        return "laneway> ";
+    snprintf(self->prompt, sizeof self->prompt, "laneway[%s]> ", self->owner->vm->name);
+    return self->prompt;
+}
+
+/* libedit's own handlers would pass each signal on to the whole process group. */
+static bool await_key(EditLine *line)
+{
+    do {
+        if (signal_pending(SIGINT))
+            return false;
+        if (signal_take(SIGWINCH))
+            el_resize(line);
+        if (signal_take(SIGCONT)) {
+            el_set(line, EL_PREP_TERM, 0);
+            el_set(line, EL_PREP_TERM, 1);
+            el_set(line, EL_REFRESH);
+        }
+    } while (!await_ready(STDIN_FILENO, POLLIN));
+    return !signal_pending(SIGINT);
+}
+
+/* As EL_GETCFN asks: 1 for a character, 0 at the end, -1 with errno for a failure. */
+static int read_character(EditLine *line, wchar_t *character)
+{
+    editor *self = editor_of(line);
+    for (mbstate_t state = {0};;) {
+        char byte;
+        if (!await_key(line)) {
+            errno = EINTR;
+            return -1;
+        }
+        if (read(STDIN_FILENO, &byte, 1) != 1)
+            return 0;
+        /* Linux hands over a Ctrl-D that was typed in canonical mode as a NUL. */
+        if (self->typed_ahead > 0 && self->typed_ahead-- && byte == '\0')
+            byte = CEOF;
+        size_t size = mbrtowc(character, &byte, 1, &state);
+        if (size <= 1)
+            return 1;
+        if (size == (size_t)-1)
+            state = (mbstate_t){0};
+    }
+}
+
+static unsigned char on_tab(EditLine *line, int key)
+{
+    (void)key;
+    const editor *self = editor_of(line);
+    return tab_complete(line, self->screen, self->owner);
+}
+
+editor *editor_open(shell *owner)
+{
+    locale_t previous = uselocale(text_locale());
+    editor *self = allocated(calloc(1, sizeof *self));
+    self->owner = owner;
+    self->screen = output_is_terminal() ? output() : stderr;
+    self->past = history_recall();
+    EditLine *line = self->line = allocated(el_init("laneway", stdin, self->screen, stderr));
+    el_set(line, EL_CLIENTDATA, self);
+    el_set(line, EL_PROMPT, prompt);
+    el_set(line, EL_GETCFN, read_character);
+    el_set(line, EL_HIST, history, self->past);
+    el_set(line, EL_ADDFN, "laneway-complete", "Complete the word", on_tab);
+    el_set(line, EL_EDITOR, "emacs");
+    el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
+    el_set(line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
+    el_set(line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
+    el_source(line, NULL);
+    el_set(line, EL_BIND, "^I", "laneway-complete", NULL);
+    uselocale(previous);
+    return self;
+}
+
+void editor_close(editor *self)
+{
+    el_end(self->line);
+    history_end(self->past);
+    free(self);
+}
+
+char *editor_read(editor *self)
+{
+    locale_t previous = uselocale(text_locale());
+    fflush(output());
+    signal_take(SIGINT);
+    signal_take(SIGCONT);
+    el_set(self->line, EL_PREP_TERM, 1);
+    ioctl(STDIN_FILENO, FIONREAD, &self->typed_ahead);
+    int count;
+    const char *typed = el_gets(self->line, &count);
+    el_set(self->line, EL_PREP_TERM, 0);
+
+    char *line = NULL;
+    if (signal_take(SIGINT)) {
+        fputs("^C\n", self->screen);
+        line = allocated(strdup(""));
+    } else if (typed) {
+        line = allocated(strndup(typed, strcspn(typed, "\r\n")));
+    } else {
+        fputc('\n', self->screen);
+    }
+    if (line && line[strspn(line, BLANKS)])
+        history_remember(self->past, line);
+    fflush(self->screen);
+    uselocale(previous);
+    return line;
+}

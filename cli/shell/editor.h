@@ -1,0 +1,15 @@
+/* Lines from a terminal, through libedit. */
+#ifndef CLI_SHELL_EDITOR_H
+#define CLI_SHELL_EDITOR_H
+
+#include "cli/shell/shell.h"
+
+typedef struct editor editor;
+
+editor *editor_open(shell *owner);
+void editor_close(editor *self);
+
+/* Prompts for a line, which the caller frees. Ctrl-C gives an empty one, and Ctrl-D gives NULL. */
+char *editor_read(editor *self);
+
+#endif

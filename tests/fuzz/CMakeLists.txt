@@ -9,7 +9,7 @@ if(NOT (CMAKE_C_COMPILER_ID STREQUAL Clang AND LANEWAY_SANITIZE MATCHES address)
     return()
 endif()
 
-set(call_sources literal.c parse.c problem.c slots.c text.c words.c)
+set(call_sources lines.c literal.c parse.c problem.c script.c script_file.c slots.c text.c words.c)
 list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/stress/calls/)
 add_library(fuzzed_code STATIC ${library_sources} ${call_sources})
 target_compile_options(fuzzed_code PRIVATE -O1 -fsanitize=fuzzer-no-link)

@@ -27,12 +27,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, gnuplot-nox, libffi-dev")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
-# The trigger runs ldconfig. Naming the two scripts, which do not exist, keeps CPack from writing
-# ones that would run it again.
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA triggers postinst postrm)
-list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/cmake/debian/)
+# CPack can write this file, but then warns of each plugin, since those have no soname.
+file(CONFIGURE OUTPUT debian/shlibs
+     CONTENT "liblaneway ${PROJECT_VERSION_MAJOR} laneway (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
+    ${PROJECT_BINARY_DIR}/debian/shlibs ${PROJECT_SOURCE_DIR}/cmake/debian/triggers)
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/debian/Policy.cmake)
 
 set(CPACK_SOURCE_GENERATOR TGZ)

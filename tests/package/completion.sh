@@ -50,6 +50,7 @@ same "$(HOME=$scratch offers call "~/'two words'/numbers.rxplugin" numbers.m)" n
 same "$(offers call numbers.rxplugin numbers.gcd '')" ''
 same "$(offers call calls.txt '')" ''
 same "$(offers check numbers.rxplugin --only numbers.m)" numbers.mean
+same "$(offers check numbers.rxplugin --call "'numbers.m")" numbers.mean
 
 same "$(offers stress numbers.rxplugin --policy '')" 'numbers.gcd= numbers.mean= numbers='
 same "$(offers stress --policy numbers =)" 'lane: legacy private reentrant'

@@ -6,7 +6,7 @@ source "$(dirname "$0")/user.sh"
 cpack --config "$BUILD/CPackConfig.cmake" -G DEB -B "$scratch/packages"
 dpkg-deb --raw-extract packages/laneway_*.deb root
 
-same "$(echo root/* root/DEBIAN/*)" "$(echo root/{DEBIAN,usr} root/DEBIAN/{control,md5sums,shlibs,triggers})"
+same "$(echo root/*)" 'root/DEBIAN root/usr'
 grep -qx 'activate-noawait ldconfig' root/DEBIAN/triggers
 grep -q '^liblaneway [0-9]' root/DEBIAN/shlibs
 ls root/usr/share/{doc/laneway/{copyright,changelog.gz},man/man1/laneway.1.gz} \

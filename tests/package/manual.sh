@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds the man page and docs/command.md to --help, and to the variables that the code reads.
+# Holds the man page to --help, and to the variables that the code reads.
 # shellcheck source=tests/package/user.sh
 source "$(dirname "$0")/user.sh"
 

@@ -33,12 +33,12 @@ static const lw_signature *parse_valid(const char *returns, const char *argument
 }
 
 static const lw_type types[] = {
-    {".int", LW_KIND_INT, 0},         {".float", LW_KIND_FLOAT, 0},
-    {".string", LW_KIND_STRING, 0},   {".binary", LW_KIND_BINARY, 0},
-    {".boolean", LW_KIND_BOOLEAN, 0}, {".decimal", LW_KIND_DECIMAL, 0},
-    {".object", LW_KIND_OBJECT, 0},   {".ns..class", LW_KIND_OBJECT, 0},
-    {".a..b..c", LW_KIND_OBJECT, 0},  {"reference .ns..class", LW_KIND_OBJECT, 0},
-    {".string[]", LW_KIND_STRING, 1}, {".int[3]", LW_KIND_INT, 1},
+    {".int", LW_KIND_INT, 0, NULL},         {".float", LW_KIND_FLOAT, 0, NULL},
+    {".string", LW_KIND_STRING, 0, NULL},   {".binary", LW_KIND_BINARY, 0, NULL},
+    {".boolean", LW_KIND_BOOLEAN, 0, NULL}, {".decimal", LW_KIND_DECIMAL, 0, NULL},
+    {".object", LW_KIND_OBJECT, 0, NULL},   {".ns..class", LW_KIND_OBJECT, 0, NULL},
+    {".a..b..c", LW_KIND_OBJECT, 0, NULL},  {"reference .ns..class", LW_KIND_OBJECT, 0, NULL},
+    {".string[]", LW_KIND_STRING, 1, NULL}, {".int[3]", LW_KIND_INT, 1, NULL},
 };
 
 static void assert_type(const lw_type *type, const lw_type *expected)

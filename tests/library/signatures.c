@@ -67,7 +67,7 @@ TEST(blank_text_means_void_and_no_arguments)
     const char *blanks[] = {NULL, "", " "};
     for (size_t i = 0; i < COUNT(blanks); i++) {
         const lw_signature *signature = parse_valid(blanks[i], blanks[i]);
-        assert_type(&signature->result, &(lw_type){".void", LW_KIND_VOID, 0});
+        assert_type(&signature->result, &(lw_type){".void", LW_KIND_VOID, 0, NULL});
         assert_int_equal(signature->count, 0);
         assert_int_equal(signature->maximum, 0);
     }

@@ -51,6 +51,9 @@ same "$(offers call numbers.rxplugin numbers.gcd '')" ''
 same "$(offers call calls.txt '')" ''
 same "$(offers check numbers.rxplugin --only numbers.m)" numbers.mean
 same "$(offers check numbers.rxplugin --call "'numbers.m")" numbers.mean
+same "$(offers call --declare "'double cos(double)'" libm.so.6 '')" cos
+same "$(offers shell -P '')" 'folder numbers.rxplugin two words'
+same "$(offers shell -P folder : 'two\ words' numbers.g)" numbers.gcd
 
 same "$(offers stress numbers.rxplugin --policy '')" 'numbers.gcd= numbers.mean= numbers='
 same "$(offers stress --policy numbers =)" 'lane: legacy private reentrant'

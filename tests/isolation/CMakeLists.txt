@@ -1,0 +1,15 @@
+laneway_add_plugin(plugin_own ID own SOURCES plugins/own.c)
+target_link_options(plugin_own PRIVATE LINKER:-soname,libown.so.1)
+laneway_add_plugin(plugin_importer ID importer SOURCES plugins/own.c DEFINES IMPORTS)
+laneway_add_plugin(plugin_lasting ID lasting SOURCES plugins/own.c)
+target_link_options(plugin_lasting PRIVATE LINKER:-z,nodelete)
+
+laneway_add_tests(isolation_tests SOURCES lanes.c private.c unmapping.c LIBRARIES test_fixture
+                  DEFINES ISOLATION_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}"
+                          HAZARD_PLUGINS="$<TARGET_FILE_DIR:plugin_big_tls>"
+                  DEPENDS plugin_own plugin_importer plugin_lasting plugin_big_tls)
+if(CMAKE_CXX_COMPILER_LOADED)
+    laneway_add_plugin(plugin_unique ID unique SOURCES plugins/unique.cc)
+    add_dependencies(isolation_tests plugin_unique)
+    target_compile_definitions(isolation_tests PRIVATE HAVE_UNIQUE)
+endif()

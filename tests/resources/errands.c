@@ -16,7 +16,7 @@
 /* More than a frame's own scratch has room for: of pointers, of values, and of bytes. */
 enum { MANY_POINTERS = 300, MANY_VALUES = 60, MANY_BYTES = 2048 };
 
-static struct mock *sessions, *unmarked, *refusing;
+static struct mock *sessions, *unmarked, *dependent, *refusing;
 static int sessions_alive, payloads_alive, chores_waiting;
 
 /* For a step that is meant to fail: it says why, unless memory was short before it got that far. */
@@ -96,6 +96,20 @@ lw_status a_transaction(lw_vm *vm)
     TRY(status);
     assert_ok(lw_unload(plugins[0]));
     return lw_unload(plugins[1]);
+}
+
+lw_status named_lanes_and_private_copies(lw_vm *vm)
+{
+    lw_plugin *plugin;
+    TRY(lw_load(vm, unmarked->path, &(lw_load_options){.policy = "b=lane:x"}, &plugin));
+    assert_string_equal(lw_describe(find(vm, "b.p0"))->policy_name, "lane:x");
+    TRY(lw_unmap(plugin));
+#ifdef __GLIBC__
+    TRY(lw_load(vm, dependent->path, &(lw_load_options){.policy = "d=private"}, &plugin));
+    assert_contains(lw_describe(find(vm, "d.p"))->reason, "kept on the lane");
+    TRY(lw_unload(plugin));
+#endif
+    return LW_OK;
 }
 
 lw_status a_rollback(lw_vm *vm)
@@ -407,9 +421,13 @@ void prepare_errands(void)
         mock_add(unmarked, name, complain, ".int", "x=1.5");
     }
 
+    copy_file(PLUGIN("sums"), "sums.rxplugin");
+    dependent = new_mock("d", MOCK_DEPENDENT);
+    mock_add(dependent, "p", complain, "", "");
+
     refusing = new_mock("c", MOCK_V2);
     refusing->refuses = "create";
-    sessions->quiet = unmarked->quiet = refusing->quiet = true;
+    sessions->quiet = unmarked->quiet = dependent->quiet = refusing->quiet = true;
 }
 
 lw_status create_errand_vm(lw_vm **vm)

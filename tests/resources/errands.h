@@ -11,6 +11,7 @@
     X(building_values)                                                                             \
     X(a_first_load)                                                                                \
     X(a_transaction)                                                                               \
+    X(named_lanes_and_private_copies)                                                              \
     X(a_rollback)                                                                                  \
     X(filling_in_defaults)                                                                         \
     X(a_plugins_helpers)                                                                           \

@@ -42,7 +42,9 @@ typedef struct lw_lane {
     alignas(LW_CACHE_LINE) lw_lock lock;
     _Atomic uint64_t calls; /* but for those of a reservation that still stands */
 
-    alignas(2 * LW_CACHE_LINE) _Atomic(lw_seat *) reserved; /* written under the lock */
+    alignas(LW_CACHE_LINE) char apart; /* processors fetch lines in pairs */
+
+    alignas(LW_CACHE_LINE) _Atomic(lw_seat *) reserved; /* written under the lock */
     lw_streaks streaks;
     size_t number;
     _Atomic(struct lw_lane *) next; /* by number */

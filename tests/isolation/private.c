@@ -82,11 +82,11 @@ TEST(a_copy_never_waits_for_the_lane)
     vacate_lane(occupant);
 }
 
-TEST(a_thousand_vms_need_no_descriptors)
+TEST(many_vms_need_no_descriptors)
 {
     need_unmapping();
     assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 32}), 0);
-    static lw_vm *vms[1000];
+    static lw_vm *vms[MANY_VMS];
     for (size_t i = 0; i < COUNT(vms); i++) {
         vms[i] = vm_with(OWN("own"), "own=private");
         assert_int_equal(call_for_int(vms[i], "own.next"), 1);

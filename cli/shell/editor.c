@@ -28,7 +28,7 @@ struct editor {
 static editor *editor_of(EditLine *line)
 {
     editor *self;
-    el_get(line, EL_CLIENTDATA, &self);
+    libedit->el_get(line, EL_CLIENTDATA, &self);
     return self;
 }
 
@@ -48,11 +48,11 @@ static bool await_key(EditLine *line)
         if (signal_pending(SIGINT))
             return false;
         if (signal_take(SIGWINCH))
-            el_resize(line);
+            libedit->el_resize(line);
         if (signal_take(SIGCONT)) {
-            el_set(line, EL_PREP_TERM, 0);
-            el_set(line, EL_PREP_TERM, 1);
-            el_set(line, EL_REFRESH);
+            libedit->el_set(line, EL_PREP_TERM, 0);
+            libedit->el_set(line, EL_PREP_TERM, 1);
+            libedit->el_set(line, EL_REFRESH);
         }
     } while (!await_ready(STDIN_FILENO, POLLIN));
     return !signal_pending(SIGINT);
@@ -88,33 +88,36 @@ static unsigned char on_tab(EditLine *line, int key)
     return tab_complete(line, self->screen, self->owner);
 }
 
-editor *editor_open(shell *owner)
+editor *editor_open(shell *owner, problem *why)
 {
+    if (!libedit_load(why))
+        return NULL;
     locale_t previous = uselocale(text_locale());
     editor *self = allocated(calloc(1, sizeof *self));
     self->owner = owner;
     self->screen = output_is_terminal() ? output() : stderr;
     self->past = history_recall();
-    EditLine *line = self->line = allocated(el_init("laneway", stdin, self->screen, stderr));
-    el_set(line, EL_CLIENTDATA, self);
-    el_set(line, EL_PROMPT, prompt);
-    el_set(line, EL_GETCFN, read_character);
-    el_set(line, EL_HIST, history, self->past);
-    el_set(line, EL_ADDFN, "laneway-complete", "Complete the word", on_tab);
-    el_set(line, EL_EDITOR, "emacs");
-    el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
-    el_set(line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
-    el_set(line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
-    el_source(line, NULL);
-    el_set(line, EL_BIND, "^I", "laneway-complete", NULL);
+    EditLine *line = self->line =
+        allocated(libedit->el_init("laneway", stdin, self->screen, stderr));
+    libedit->el_set(line, EL_CLIENTDATA, self);
+    libedit->el_set(line, EL_PROMPT, prompt);
+    libedit->el_set(line, EL_GETCFN, read_character);
+    libedit->el_set(line, EL_HIST, libedit->history, self->past);
+    libedit->el_set(line, EL_ADDFN, "laneway-complete", "Complete the word", on_tab);
+    libedit->el_set(line, EL_EDITOR, "emacs");
+    libedit->el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
+    libedit->el_set(line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
+    libedit->el_set(line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
+    libedit->el_source(line, NULL);
+    libedit->el_set(line, EL_BIND, "^I", "laneway-complete", NULL);
     uselocale(previous);
     return self;
 }
 
 void editor_close(editor *self)
 {
-    el_end(self->line);
-    history_end(self->past);
+    libedit->el_end(self->line);
+    libedit->history_end(self->past);
     free(self);
 }
 
@@ -124,11 +127,11 @@ char *editor_read(editor *self)
     fflush(output());
     signal_take(SIGINT);
     signal_take(SIGCONT);
-    el_set(self->line, EL_PREP_TERM, 1);
+    libedit->el_set(self->line, EL_PREP_TERM, 1);
     ioctl(STDIN_FILENO, FIONREAD, &self->typed_ahead);
     int count;
-    const char *typed = el_gets(self->line, &count);
-    el_set(self->line, EL_PREP_TERM, 0);
+    const char *typed = libedit->el_gets(self->line, &count);
+    libedit->el_set(self->line, EL_PREP_TERM, 0);
 
     char *line = NULL;
     if (signal_take(SIGINT)) {

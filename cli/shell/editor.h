@@ -6,7 +6,9 @@
 
 typedef struct editor editor;
 
-editor *editor_open(shell *owner);
+/* NULL on failure. */
+editor *editor_open(shell *owner, problem *why);
+
 void editor_close(editor *self);
 
 /* Prompts for a line, which the caller frees. Ctrl-C gives an empty one, and Ctrl-D gives NULL. */

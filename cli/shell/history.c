@@ -32,26 +32,26 @@ static void make_folders_for(char *path)
 
 History *history_recall(void)
 {
-    History *lines = allocated(history_init());
+    History *lines = allocated(libedit->history_init());
     HistEvent event;
-    history(lines, &event, H_SETSIZE, MOST_LINES);
-    history(lines, &event, H_SETUNIQUE, 1);
+    libedit->history(lines, &event, H_SETSIZE, MOST_LINES);
+    libedit->history(lines, &event, H_SETUNIQUE, 1);
     char path[PATH_MAX];
     if (find_file(path))
-        history(lines, &event, H_LOAD, path);
+        libedit->history(lines, &event, H_LOAD, path);
     return lines;
 }
 
 void history_remember(History *lines, const char *line)
 {
     HistEvent event;
-    history(lines, &event, H_ENTER, line);
+    libedit->history(lines, &event, H_ENTER, line);
     char path[PATH_MAX];
     if (!find_file(path))
         return;
     History *saved = history_recall();
-    history(saved, &event, H_ENTER, line);
+    libedit->history(saved, &event, H_ENTER, line);
     make_folders_for(path);
-    history(saved, &event, H_SAVE, path);
-    history_end(saved);
+    libedit->history(saved, &event, H_SAVE, path);
+    libedit->history_end(saved);
 }

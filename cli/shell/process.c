@@ -96,14 +96,19 @@ static bool await_socket(const process *child, short events)
     return true;
 }
 
-static bool send_all(const process *child, const void *bytes, size_t size)
+/* In one message where it fits, so that the process wakes once. */
+static bool send_all(const process *child, struct iovec parts[static 2])
 {
-    for (const char *at = bytes; size > 0;) {
-        ssize_t sent = send(child->socket, at, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    while (parts[0].iov_len + parts[1].iov_len > 0) {
+        ssize_t sent = sendmsg(child->socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2},
+                               MSG_DONTWAIT | MSG_NOSIGNAL);
         if (sent < 0 && (errno != EAGAIN || !await_socket(child, POLLOUT)))
             return false;
-        at += sent > 0 ? sent : 0;
-        size -= sent > 0 ? (size_t)sent : 0;
+        for (struct iovec *part = parts; sent > 0; part++) {
+            size_t taken = (size_t)sent < part->iov_len ? (size_t)sent : part->iov_len;
+            *part = (struct iovec){(char *)part->iov_base + taken, part->iov_len - taken};
+            sent -= (ssize_t)taken;
+        }
     }
     return true;
 }
@@ -151,6 +156,7 @@ static bool await_end(process *child, problem *why)
     while (!has_ended(child)) {
         if (signal_pending(SIGINT)) {
             process_kill(child);
+            fputc('\n', stderr); /* after the terminal's ^C */
             return problem_set(why, PROBLEM_PLUGIN, "was stopped by Ctrl-C");
         }
         await_ready(-1, 0);
@@ -168,8 +174,7 @@ static bool send_order(const process *child, order given, const char *text)
 {
     fflush(output());
     *child->shared = (progress_mark){0};
-    return !has_ended(child) && send_all(child, &given, sizeof given) &&
-           send_all(child, text, given.size);
+    return send_all(child, (struct iovec[]){{&given, sizeof given}, {(char *)text, given.size}});
 }
 
 /* A plugin can write to any descriptor. */

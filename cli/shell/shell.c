@@ -125,10 +125,14 @@ static void run_script(shell *self)
 /* A person has seen each failure, so they do not count against the exit status. */
 static void run_terminal(shell *self)
 {
-    editor *keys = editor_open(self);
+    problem why;
+    editor *keys = editor_open(self, &why);
+    if (!keys) {
+        shell_fail(self, &why);
+        return;
+    }
     for (char *typed; !self->has_quit && (typed = editor_read(keys)); free(typed)) {
         char *line = typed;
-        problem why;
         if (script_trim(&line, &why))
             run_line(self, line);
         else

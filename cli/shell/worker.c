@@ -8,6 +8,7 @@
 #include "cli/statistics.h"
 #include "stress/calls/text.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,9 +33,11 @@ static void become_stray(void)
 
 static void send_reply(const worker *self, reply head, const void *bytes)
 {
-    fflush(stdout);
-    if (fflush(output()) != 0 || ferror(output()))
+    if (fflush(output()) != 0 || ferror(output())) {
+        if (fcntl(fileno(output()), F_GETFD) < 0)
+            _Exit(EXIT_TROUBLE); /* a plugin has closed it, and the shell's own is sound */
         head.kind = REPLY_MUTE;
+    }
     fwrite(&head, sizeof head, 1, self->replies);
     fwrite(bytes, 1, head.size, self->replies);
     if (fflush(self->replies) != 0)
@@ -226,6 +229,9 @@ _Noreturn void worker_serve(int socket, progress_mark *mark, const char *policy)
     problem why;
     if (!scope_open(&self.where, (words){0}, NULL, &why))
         _Exit(EXIT_TROUBLE);
+    /* Half a line from a plugin must keep its place too, and outlive a crash. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+    setvbuf(stderr, NULL, _IONBF, 0);
     pthread_atfork(NULL, NULL, become_stray);
     lw_stats_enable(true);
     while (serve_one(&self))

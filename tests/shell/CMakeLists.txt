@@ -11,5 +11,6 @@ laneway_add_tests(shell_tests
             SECOND="$<TARGET_FILE:shell_second>"
             FATAL="$<TARGET_FILE:shell_fatal>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
+            HAS_FFI=$<BOOL:${LANEWAY_FFI}>
     DEPENDS laneway_command shell_first shell_second shell_fatal command_echo
     TIMEOUT 30)

@@ -21,10 +21,12 @@ PROCEDURE(edition)
     RETURNINT(EDITION);
 }
 
+/* libedit has a function of this name. */
+__attribute__((visibility("default"))) rxinteger history;
+
 PROCEDURE(count)
 {
-    static rxinteger calls;
-    RETURNINT(++calls);
+    RETURNINT(++history);
 }
 
 PROCEDURE(crash)
@@ -51,7 +53,8 @@ PROCEDURE(eat)
 
 PROCEDURE(mutter)
 {
-    printf("muttering ");
+    fputs("mutter", stderr);
+    printf("ing ");
     RETURNINT(0);
 }
 

@@ -269,3 +269,14 @@ TEST(statistics_count_the_calls_of_this_vm)
     assert_non_null(out = strstr(out, "way.count"));
     assert_int_equal(strtol(out + strlen("way.count"), NULL, 10), 2);
 }
+
+TEST(c_libraries_load_with_their_prototypes)
+{
+    skip_if(!HAS_FFI, "built without libffi");
+    furnish();
+    assert_string_equal(
+        shell(0, "-P", "libm.so.6", "--declare", "double cos(double)", "cos", "0").out, "1\n");
+    printed all = script(3, ":load libc.so.6 'int abs(int)' 'void abort(void)'\n"
+                            "abs -4\nabort\nabs -5\n:describe abs\n:unload libc\n");
+    assert_contains(all.out, "4\n5\nPROCEDURE");
+}

@@ -29,9 +29,14 @@ static void add_row(table *rows, const lw_proc_info *info, notes *list)
     table_cell(rows, "%s", lw_declaration_name(info->declared));
     table_cell(rows, "%s", info->policy_name);
     table_cell(rows, "[%zu]", note_number(list, info->reason));
-    if (info->signature)
+    if (info->signature && info->prototype)
+        table_cell(rows, "(%s) -> %s, for %s", info->arguments, info->returns, info->prototype);
+    else if (info->signature)
         table_cell(rows, "(%s) -> %s", info->signature->count ? info->arguments : "",
                    info->signature->result.text);
+    else if (info->prototype)
+        table_cell(rows, "%s cannot be called [%zu]", info->prototype,
+                   note_number(list, info->problem));
     else
         table_cell(rows, "cannot be called [%zu]", note_number(list, info->problem));
 }
@@ -88,13 +93,14 @@ static json_t *json_parameters(const lw_signature *signature)
 
 static json_t *json_procedure(const lw_proc_info *info)
 {
-    return json_pack("{so ss so so so so so so}",                     //
+    return json_pack("{so ss so so so so so so so}",                  //
                      "name", json_text(info->name),                   //
                      "declared", lw_declaration_name(info->declared), //
                      "policy", json_text(info->policy_name),          //
                      "reason", json_text(info->reason),               //
                      "returns", json_text(info->returns),             //
                      "arguments", json_text(info->arguments),         //
+                     "prototype", json_text(info->prototype),         //
                      "parameters", json_parameters(info->signature),  //
                      "problem", json_text(info->problem));
 }

@@ -65,6 +65,8 @@ json_t *json_value(lw_value *value, lw_type type)
     case SLOT_INT:
         if (type.kind == LW_KIND_BOOLEAN && (whole == 0 || whole == 1))
             return json_boolean(whole);
+        if (type.c && (type.kind == LW_KIND_OBJECT || (!type.c->is_signed && whole < 0)))
+            return json_literal(value, type, SLOT_INT);
         return json_integer(whole);
     case SLOT_FLOAT:
         return isfinite(real) ? json_real(real) : json_literal(value, type, SLOT_FLOAT);

@@ -8,7 +8,9 @@
 
 #include <laneway/signals.h>
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 static lw_type result_type(const call *made)
 {
@@ -17,7 +19,11 @@ static lw_type result_type(const call *made)
 
 static bool is_reported(const call *made, size_t index)
 {
-    return call_parameter(made, index)->exposed && call_changed(made, index);
+    /* A number that a C function was to fill in is a result, even if it is 0. */
+    const lw_parameter *parameter = call_parameter(made, index);
+    bool is_result = parameter->type.c && parameter->type.c->form == LW_C_REFERENCE &&
+                     made->given[index] && slots_set(made->given[index]) == 0;
+    return parameter->exposed && (is_result || call_changed(made, index));
 }
 
 /* A pipe or a file gets the very bytes; a terminal must not take them as commands. */
@@ -34,7 +40,9 @@ static void print_result(const call *made)
 {
     lw_type type = result_type(made);
     slot shown = slot_shown(made->result, type);
-    if (shown == SLOT_STRING) {
+    if (type.c && is_null_pointer(made->result)) {
+        print_line("NULL");
+    } else if (shown == SLOT_STRING) {
         print_string(made->result);
     } else if (shown != SLOT_NONE) {
         char *literal = allocated(slot_literal(made->result, type, shown));
@@ -42,8 +50,8 @@ static void print_result(const call *made)
         free(literal);
     }
 
-    if (slots_set(made->result) > 1 ||
-        (shown != slot_declared(type) && type.kind != LW_KIND_OBJECT)) {
+    if (!type.c && (slots_set(made->result) > 1 ||
+                    (shown != slot_declared(type) && type.kind != LW_KIND_OBJECT))) {
         char *literal = allocated(value_literal(made->result, type));
         remark("%s declares %s, and returned %s", lw_describe(made->proc)->name, type.text,
                literal);
@@ -106,8 +114,16 @@ static json_t *json_outcome(const call *made, const lw_vm *vm, bool signalled)
     return report;
 }
 
+static json_t *with_errno(json_t *report, int error)
+{
+    if (error)
+        json_object_set_new(report, "errno", json_integer(error));
+    return report;
+}
+
 exit_status report_outcome(const call *made, const lw_vm *vm, lw_status status)
 {
+    int error = status == LW_OK && lw_describe(made->proc)->prototype ? errno : 0;
     fflush(stdout);
     if (status != LW_OK && status != LW_SIGNAL) {
         problem why;
@@ -119,8 +135,10 @@ exit_status report_outcome(const call *made, const lw_vm *vm, lw_status status)
     if (signalled)
         remark("%s", lw_vm_error(vm));
     if (output_is_json())
-        print_json(json_outcome(made, vm, signalled));
+        print_json(with_errno(json_outcome(made, vm, signalled), error));
     else
         print_outcome(made, signalled);
+    if (error && !output_is_json())
+        remark("errno is %d: %s", error, strerror(error));
     return signalled ? EXIT_WRONG : EXIT_WELL;
 }

@@ -9,8 +9,8 @@ add_library(laneway_sandbox STATIC ${sandbox_sources})
 target_link_libraries(laneway_sandbox PUBLIC laneway_calls PRIVATE PkgConfig::SECCOMP)
 
 add_library(laneway_generator STATIC
-    calls/catalogue.c calls/constants.c calls/generator.c calls/handles.c calls/installed.c
-    calls/listing.c calls/module.c calls/samples.c calls/sanitizer.c)
+    calls/c_arguments.c calls/catalogue.c calls/constants.c calls/generator.c calls/handles.c
+    calls/installed.c calls/listing.c calls/module.c calls/samples.c calls/sanitizer.c)
 set_source_files_properties(calls/installed.c PROPERTIES
     COMPILE_DEFINITIONS HELPER_DIRECTORY="${helper_directory}")
 target_link_libraries(laneway_generator

@@ -67,12 +67,13 @@ void results_keep(results *kept, const char *name, call *made)
     if (index == NO_LINE)
         index = add(kept, name);
     lw_type *type = &kept->names[index]->type;
-    *type = lw_describe(made->proc)->signature->result;
+    lw_value **product = call_product(made, type);
     type->text = "";
+    type->c = NULL;
 
     lw_value *earlier = kept->calls[index].result;
-    kept->calls[index].result = made->result;
-    made->result = earlier; /* for call_release, since it may be an argument */
+    kept->calls[index].result = *product;
+    *product = earlier; /* for call_release, since it may be an argument */
 }
 
 void results_write_names(const results *kept, FILE *out)

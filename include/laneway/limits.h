@@ -18,4 +18,7 @@
 /* Children of one value. */
 #define LW_MAX_CHILDREN 100000000
 
+/* Parameters of a plain C function. */
+#define LW_MAX_C_PARAMETERS 32
+
 #endif

@@ -95,7 +95,7 @@ static bool bind(lw_entry *entry, const lw_plan *plan, void *function)
     /* The entry is not yet published. */
     lw_signature *signature = (lw_signature *)entry->info.signature;
     lw_parameter *parameters = (lw_parameter *)signature->parameters;
-    size_t places[LW_MOST_C_PARAMETERS];
+    size_t places[LW_MAX_C_PARAMETERS];
     lw_invoker_prepare(&binding->invoker, plan, function, places);
     binding->count = entry->arity = count;
     fill_slot(&binding->result, &plan->result, &room, &signature->result);
@@ -109,7 +109,7 @@ static bool bind(lw_entry *entry, const lw_plan *plan, void *function)
 
 bool lw_binding_add(lw_image *image, const lw_plan *plan, void *function, const char *reason)
 {
-    char arguments[LW_MOST_C_PARAMETERS * ARGUMENT_SIZE];
+    char arguments[LW_MAX_C_PARAMETERS * ARGUMENT_SIZE];
     lw_registration registration = {.origin = image->info.path, .name = plan->name};
     if (!*plan->obstacle) {
         write_arguments(arguments, plan);

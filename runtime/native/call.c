@@ -38,7 +38,7 @@ static LW_NOINLINE void call_with_loans(rxinteger argc, void **argv, void *resul
     lender.argv = (lw_value **)argv;
     lender.signal = signal;
     lender.used = 0;
-    lw_word words[LW_MOST_C_PARAMETERS];
+    lw_word words[LW_MAX_C_PARAMETERS];
     clear_registers(words);
     if (!lw_lend(&lender, words))
         return;
@@ -78,7 +78,7 @@ LW_INLINE bool pass_plainly(const lw_slot *slot, const lw_value *value, lw_word 
 static LW_HOT void call_plainly(rxinteger argc, void **argv, void *result, void *signal)
 {
     const lw_binding *binding = current_binding();
-    lw_word words[LW_MOST_C_PARAMETERS];
+    lw_word words[LW_MAX_C_PARAMETERS];
     clear_registers(words);
     for (size_t i = 0; i < binding->count; i++) {
         const lw_slot *slot = &binding->slots[i];

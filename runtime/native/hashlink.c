@@ -77,7 +77,7 @@ static bool read_signature(lw_plan *plan, const char *at)
     for (at += strncmp(at, "v_", 2) == 0; *at != '_'; at++, plan->count++) {
         char place[32];
         snprintf(place, sizeof place, "parameter %zu", plan->count + 1);
-        if (plan->count == LW_MOST_C_PARAMETERS || *at == 'v' ||
+        if (plan->count == LW_MAX_C_PARAMETERS || *at == 'v' ||
             !read_letter(plan, *at, place, &plan->parameters[plan->count]))
             return false;
     }

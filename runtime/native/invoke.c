@@ -26,7 +26,7 @@ static void prepare_interface(lw_invoker *invoker, const lw_plan *plan)
 
 lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
 {
-    void *addresses[LW_MOST_C_PARAMETERS];
+    void *addresses[LW_MAX_C_PARAMETERS];
     for (size_t i = 0; i < invoker->interface.nargs; i++)
         addresses[i] = &words[i];
     lw_word result = {0};

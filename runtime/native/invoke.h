@@ -33,7 +33,7 @@ typedef struct lw_invoker {
     bool returns_real;
 #if LW_HAVE_FFI
     ffi_cif interface;
-    ffi_type *types[LW_MOST_C_PARAMETERS];
+    ffi_type *types[LW_MAX_C_PARAMETERS];
 #endif
 } lw_invoker;
 
@@ -42,7 +42,7 @@ void lw_invoker_prepare(lw_invoker *invoker, const lw_plan *plan, void *function
 
 lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words);
 
-/* `words` has room for LW_MOST_C_PARAMETERS, of which the first LW_REGISTERS are initialised. */
+/* `words` has room for LW_MAX_C_PARAMETERS, of which the first LW_REGISTERS are initialised. */
 LW_INLINE lw_word lw_invoke(const lw_invoker *invoker, lw_word *words)
 {
 #define INTEGER_TYPES int64_t, int64_t, int64_t, int64_t, int64_t, int64_t

@@ -21,7 +21,7 @@ typedef struct lw_lender {
     lw_value **argv;
     lw_value *signal;
     size_t used; /* of `near` */
-    lw_loan loans[LW_MOST_C_PARAMETERS];
+    lw_loan loans[LW_MAX_C_PARAMETERS];
     alignas(max_align_t) unsigned char near[512];
 } lw_lender;
 

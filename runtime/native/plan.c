@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { NONE = LW_MOST_C_PARAMETERS };
+enum { NONE = LW_MAX_C_PARAMETERS };
 
 static const char *bare(const char *name)
 {

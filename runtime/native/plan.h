@@ -20,7 +20,7 @@ typedef struct lw_plan {
     char obstacle[512]; /* why it cannot be called; else empty */
     lw_passing result;
     size_t count;
-    lw_passing parameters[LW_MOST_C_PARAMETERS];
+    lw_passing parameters[LW_MAX_C_PARAMETERS];
 } lw_plan;
 
 /* A pure function of the prototype: of its types, and of its names where they tell of lengths. */

@@ -78,8 +78,9 @@ static bool parse_parameters(reader *r, lw_token *open, lw_prototype *prototype)
     do {
         if (lw_token_is(p->at, "..."))
             prototype->flaw = "it is variadic, and varargs (...) are not supported";
-        else if (prototype->count == LW_MOST_C_PARAMETERS)
-            prototype->flaw = "more than 32 parameters are not supported";
+        else if (prototype->count == LW_MAX_C_PARAMETERS)
+            prototype->flaw =
+                "more than " LW_QUOTE(LW_MAX_C_PARAMETERS) " parameters are not supported";
         if (prototype->flaw)
             return true;
         lw_declared *next = &prototype->parameters[prototype->count];

@@ -5,7 +5,7 @@
 #include "runtime/failure.h"
 #include "runtime/native/types.h"
 
-enum { LW_MOST_C_PARAMETERS = 32, LW_MOST_DECLARATION_BYTES = 16 << 20 };
+enum { LW_MOST_DECLARATION_BYTES = 16 << 20 };
 
 typedef struct lw_declared {
     const char *name; /* "" if it has none */
@@ -22,7 +22,7 @@ typedef struct lw_prototype {
     bool in_header;   /* so it may be meant for another system */
     lw_declared result;
     size_t count;
-    lw_declared parameters[LW_MOST_C_PARAMETERS];
+    lw_declared parameters[LW_MAX_C_PARAMETERS];
 } lw_prototype;
 
 typedef lw_status lw_prototype_found(void *data, const lw_prototype *prototype);

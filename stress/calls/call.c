@@ -3,6 +3,7 @@
 #include "stress/calls/notation.h"
 #include "stress/calls/object.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -33,7 +34,8 @@ static bool add_argument(call *bound, const scope *where, const char *text, prob
     if (!(is_object(parameter->type, text) ? object_parse(given, where, text, why)
                                            : value_parse(given, parameter->type, text, why)))
         return problem_within(why, "%s, argument %zu (%s=%s)", lw_describe(bound->proc)->name,
-                              index + 1, parameter->name, parameter->type.text);
+                              index + 1, parameter->name,
+                              parameter->type.c ? parameter->type.c->text : parameter->type.text);
     return lw_value_copy(bound->argv[index], given) == LW_OK || problem_no_memory(why);
 }
 
@@ -47,15 +49,18 @@ bool call_bind_sources(call *bound, const scope *where, words line, const size_t
     if (!bound->proc || !check_count(lw_describe(bound->proc), line.count - 1, why))
         return false;
 
-    bound->argv = calloc(line.count, sizeof(lw_value *));
-    bound->given = calloc(line.count, sizeof(lw_value *));
+    /* What a C function writes to an omitted argument is wanted too. */
+    const lw_proc_info *info = lw_describe(bound->proc);
+    size_t count = info->prototype ? 1 + info->signature->count : line.count;
+    bound->argv = calloc(count, sizeof(lw_value *));
+    bound->given = calloc(count, sizeof(lw_value *));
     bound->result = lw_value_create(where->vm);
     if (!bound->argv || !bound->given || !bound->result)
         return problem_no_memory(why);
-    for (size_t i = 1; i < line.count; i++) {
-        if (sources && sources[i] != NO_LINE)
-            bound->argv[bound->argc++] = earlier[sources[i]].result;
-        else if (!add_argument(bound, where, line.items[i], why))
+    for (size_t i = 1; i < count; i++) {
+        if (sources && i < line.count && sources[i] != NO_LINE)
+            bound->argv[bound->argc++] = *call_product((call *)&earlier[sources[i]], NULL);
+        else if (!add_argument(bound, where, i < line.count ? line.items[i] : "", why))
             return false;
     }
     return true;
@@ -95,6 +100,7 @@ lw_status call_make(const call *bound)
         if (status != LW_OK)
             return status;
     }
+    errno = 0;
     return lw_call(bound->proc, bound->argc, bound->argv, bound->result);
 }
 
@@ -106,6 +112,34 @@ const lw_parameter *call_parameter(const call *bound, size_t index)
 
 bool call_changed(const call *bound, size_t index)
 {
+    lw_type type = call_parameter(bound, index)->type;
     return bound->given[index] &&
-           digest_value(0, bound->argv[index]) != digest_value(0, bound->given[index]);
+           digest_typed(0, bound->argv[index], type) != digest_typed(0, bound->given[index], type);
+}
+
+uint64_t call_digest(uint64_t digest, const call *bound, bool with_result)
+{
+    if (with_result)
+        digest = digest_typed(digest, bound->result, lw_describe(bound->proc)->signature->result);
+    for (size_t i = 0; i < bound->argc; i++)
+        if (bound->given[i])
+            digest = digest_typed(digest, bound->argv[i], call_parameter(bound, i)->type);
+    return digest;
+}
+
+lw_value **call_product(call *bound, lw_type *type)
+{
+    lw_type found = bound->proc ? lw_describe(bound->proc)->signature->result : (lw_type){0};
+    lw_value **product = &bound->result;
+    for (size_t i = 0; found.c && found.c->form == LW_C_NUMBER && i < bound->argc; i++) {
+        const lw_parameter *each = call_parameter(bound, i);
+        if (each->type.kind == LW_KIND_OBJECT && each->exposed && bound->given[i] &&
+            slots_set(bound->given[i]) == 0) {
+            found = each->type;
+            product = &bound->argv[i];
+        }
+    }
+    if (type)
+        *type = found;
+    return product;
 }

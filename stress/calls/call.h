@@ -46,4 +46,12 @@ const lw_parameter *call_parameter(const call *bound, size_t index);
 /* Whether the latest call changed that argument; never so for a named result. */
 bool call_changed(const call *bound, size_t index);
 
+/* Mixes in what the latest call left in the arguments as written, and perhaps its result. */
+uint64_t call_digest(uint64_t digest, const call *bound, bool with_result);
+
+/* Where to find what a name for the call's result stands for. A C function that returns only a
+ * status, and fills in a pointer or a struct that was left blank, gives that. `type` may be NULL.
+ */
+lw_value **call_product(call *bound, lw_type *type);
+
 #endif

@@ -7,6 +7,7 @@
 #include <laneway/host.h>
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -103,6 +104,45 @@ static void take_procedure(reader *in, lw_proc_info *info)
     info->signature = info->problem ? NULL : parse_signature(in, info);
 }
 
+static const lw_c_type *take_c_type(reader *in, lw_c_type *type)
+{
+    type->text = take_text(in);
+    type->target = take_text(in);
+    type->form = (lw_c_form)take_number(in, LW_C_POINTER);
+    type->width = (unsigned)take_number(in, sizeof(uint64_t));
+    type->is_signed = take_number(in, true);
+    type->is_const = take_number(in, true);
+    type->sizing = (lw_c_sizing)take_number(in, LW_C_SIZED);
+    type->count = take_number(in, LW_MAX_BYTES);
+    type->lengths = (unsigned)take_number(in, UINT_MAX);
+    in->damaged |= type->width == 0;
+    return type;
+}
+
+static void take_c_function(reader *in, listed_proc *proc)
+{
+    proc->info.prototype = take_optional(in);
+    /* It is the twin's, which nothing calls. */
+    lw_signature *signature = (lw_signature *)proc->info.signature;
+    if (!proc->info.prototype || !signature)
+        return;
+    proc->address = take_number(in, UINT64_MAX);
+    proc->c_types = calloc(signature->count + 1, sizeof *proc->c_types);
+    in->damaged |= !proc->c_types || signature->count > LW_MAX_C_PARAMETERS;
+    if (in->damaged)
+        return;
+    signature->result.c = take_c_type(in, &proc->c_types[signature->count]);
+    for (size_t i = 0; i < signature->count; i++)
+        ((lw_parameter *)signature->parameters)[i].type.c = take_c_type(in, &proc->c_types[i]);
+}
+
+static void free_procedures(listed_proc *procs, size_t count)
+{
+    for (size_t i = 0; procs && i < count; i++)
+        free(procs[i].c_types);
+    free(procs);
+}
+
 static bool take_plugin(reader *in, listed_plugin *plugin)
 {
     lw_plugin_info info;
@@ -112,10 +152,12 @@ static bool take_plugin(reader *in, listed_plugin *plugin)
     info.proc_count = take_number(in, (uint64_t)(in->end - in->at));
     listed_proc *procs = calloc(info.proc_count + 1, sizeof *procs);
     in->damaged |= !procs;
-    for (size_t i = 0; procs && i < info.proc_count && !in->damaged; i++)
+    for (size_t i = 0; procs && i < info.proc_count && !in->damaged; i++) {
         take_procedure(in, &procs[i].info);
+        take_c_function(in, &procs[i]);
+    }
     if (in->damaged)
-        free(procs);
+        free_procedures(procs, info.proc_count);
     else
         *plugin = (listed_plugin){.info = info, .procs = procs};
     return !in->damaged;
@@ -260,7 +302,7 @@ bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why)
 void catalogue_free(catalogue *listed)
 {
     for (size_t i = 0; i < listed->count; i++) {
-        free(listed->plugins[i].procs);
+        free_procedures(listed->plugins[i].procs, listed->plugins[i].info.proc_count);
         free(listed->plugins[i].failure);
     }
     for (catalogue_store *store; (store = listed->store);) {

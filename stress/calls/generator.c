@@ -1,6 +1,7 @@
 /* Several sources take turns to propose a recipe: a sample for each argument. */
 #include "stress/calls/generator.h"
 
+#include "stress/calls/c_arguments.h"
 #include "stress/calls/constants.h"
 #include "stress/calls/handles.h"
 #include "stress/calls/samples.h"
@@ -73,14 +74,6 @@ static recipe focused_recipe(const generator *self, size_t position, sample focu
 
 static bool write_call(generator *self, FILE *out, size_t index, const recipe *how, problem *why);
 
-static bool has_line(const generator *self, const char *text)
-{
-    for (size_t i = self->first_line; i < self->calls->count; i++)
-        if (strcmp(self->calls->lines[i].text, text) == 0)
-            return true;
-    return false;
-}
-
 /* `name` is the result's, or NULL for a call to test. */
 static bool add_line(generator *self, const char *name, size_t index, const recipe *how,
                      problem *why)
@@ -95,7 +88,7 @@ static bool add_line(generator *self, const char *name, size_t index, const reci
     bool ok = write_call(self, out, index, how, why);
     if (!text_finish(out, &text))
         return problem_no_memory(why);
-    if (ok && !has_line(self, text)) {
+    if (ok && !script_has(self->calls, self->first_line, text)) {
         ok = script_add(self->calls, text, NULL, why);
         self->made += !name;
     }
@@ -337,6 +330,8 @@ bool generate_calls(script *calls, const listed_plugin *plugin, size_t index, ui
     const listed_proc *proc = &plugin->procs[index];
     if (!proc->info.signature)
         return true;
+    if (proc->info.prototype)
+        return generate_c_calls(calls, plugin, index, seed, most, why);
     generator *self = calloc(1, sizeof *self);
     if (!self)
         return problem_no_memory(why);

@@ -38,6 +38,47 @@ static void put_problem(listing_tag tag, const problem *why)
     put_text(why->text);
 }
 
+static void put_c_type(const lw_c_type *type)
+{
+    put_text(type->text);
+    put_text(type->target);
+    put_number(type->form);
+    put_number(type->width);
+    put_number(type->is_signed);
+    put_number(type->is_const);
+    put_number(type->sizing);
+    put_number(type->count);
+    put_number(type->lengths);
+}
+
+/* As the file counts it; 0 if that is not known. HashLink's `library.native` is `library_native`.
+ */
+static uintptr_t c_address(const char *path, const char *name)
+{
+    char symbol[NAME_MAX];
+    snprintf(symbol, sizeof symbol, "%s", name);
+    *strchrnul(symbol, '.') = strchr(symbol, '.') ? '_' : '\0';
+    void *handle = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    void *function = handle ? dlsym(handle, symbol) : NULL;
+    struct link_map *map;
+    bool found = function && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0;
+    uintptr_t address = found ? (uintptr_t)function - map->l_addr : 0;
+    if (handle)
+        dlclose(handle);
+    return address;
+}
+
+static void put_c_function(const char *path, const lw_proc_info *proc)
+{
+    put_text(proc->prototype);
+    if (!proc->prototype || !proc->signature)
+        return;
+    put_number(c_address(path, proc->name));
+    put_c_type(proc->signature->result.c);
+    for (size_t i = 0; i < proc->signature->count; i++)
+        put_c_type(proc->signature->parameters[i].type.c);
+}
+
 static void put_plugin(lw_plugin *plugin)
 {
     const lw_plugin_info *info = lw_plugin_describe(plugin);
@@ -56,6 +97,7 @@ static void put_plugin(lw_plugin *plugin)
         put_number(proc->policy);
         put_text(proc->policy_name);
         put_text(proc->reason);
+        put_c_function(info->path, proc);
     }
 }
 

@@ -28,10 +28,23 @@ static void write_float(FILE *out, double number)
     fputs(text, out);
 }
 
-static void write_hex(FILE *out, const lw_value *value)
+static void write_int(FILE *out, int64_t number, lw_type type)
+{
+    if (type.c && type.kind == LW_KIND_OBJECT)
+        fprintf(out, "0x%" PRIx64, (uint64_t)number);
+    else if (type.c && !type.c->is_signed)
+        fprintf(out, "%" PRIu64, (uint64_t)number);
+    else
+        fprintf(out, "%" PRId64, number);
+}
+
+static void write_hex(FILE *out, const lw_value *value, lw_type type)
 {
     size_t length = 0;
     const unsigned char *bytes = lw_get_payload(value, &length, NULL);
+    /* A struct is padded with zeros, and will be again. */
+    while (type.c && type.kind == LW_KIND_OBJECT && length > 1 && bytes[length - 1] == 0)
+        length--;
     static const char digits[] = "0123456789abcdef";
     flockfile(out);
     for (size_t i = 0; i < length; i++) {
@@ -58,13 +71,13 @@ static void write_slot(FILE *out, lw_value *value, lw_type type, slot which)
         write_quoted(out, lw_get_string(value), lw_get_string_length(value));
         break;
     case SLOT_INT:
-        fprintf(out, "%" PRId64, lw_get_int(value));
+        write_int(out, lw_get_int(value), type);
         break;
     case SLOT_FLOAT:
         write_float(out, lw_get_float(value));
         break;
     case SLOT_BINARY:
-        write_hex(out, value);
+        write_hex(out, value, type);
         break;
     case SLOT_ARRAY:
         write_array(out, value, type);
@@ -93,7 +106,9 @@ static void write_named_slots(FILE *out, lw_value *value, lw_type type)
 void value_write(FILE *out, lw_value *value, lw_type type)
 {
     slot shown = slot_shown(value, type);
-    if (slots_set(value) > 1 || shown != slot_declared(type))
+    if (type.c && is_null_pointer(value))
+        fputs("NULL", out);
+    else if (!type.c && (slots_set(value) > 1 || shown != slot_declared(type)))
         write_named_slots(out, value, type);
     else if (shown == SLOT_NONE || (shown == SLOT_BINARY && !slot_is_set(value, shown)))
         fputs("\"\"", out);

@@ -138,6 +138,72 @@ static bool parse_scalar(lw_value *value, lw_kind kind, const char *text, size_t
     }
 }
 
+static bool has_hex_prefix(const char *text)
+{
+    return text[0] == '0' && (text[1] == 'x' || text[1] == 'X') && text[2] &&
+           !text[2 + strspn(text + 2, hex_digits)];
+}
+
+static bool parse_c_integer(lw_value *value, unsigned width, bool is_signed, const char *text,
+                            problem *why)
+{
+    bool is_hex = has_hex_prefix(after_sign(text));
+    if (!is_hex && !is_integer(text))
+        return reject(why, text, "is not an integer");
+    errno = 0;
+    uint64_t size = strtoumax(after_sign(text), NULL, is_hex ? 16 : 10);
+    uint64_t most = UINT64_MAX >> (64 - 8 * width + is_signed);
+    uint64_t most_below = is_signed ? most + 1 : 0;
+    if (errno == ERANGE || size > (*text == '-' ? most_below : most)) {
+        reject(why, text, "is out of range: ");
+        return problem_append(why, "the type holds %s%" PRIu64 " to %" PRIu64, is_signed ? "-" : "",
+                              most_below, most);
+    }
+    lw_set_int(value, (int64_t)(*text == '-' ? -size : size));
+    return true;
+}
+
+static bool parse_element(lw_value *value, lw_type type, const char *text, size_t length,
+                          problem *why)
+{
+    if (type.c && type.kind == LW_KIND_INT)
+        return parse_c_integer(value, type.c->width, type.c->is_signed, text, why);
+    if (!parse_scalar(value, type.kind, text, length, why))
+        return false;
+    double real = lw_get_float(value);
+    return !type.c || type.c->width != sizeof(float) || isinf(real) || !isinf((float)real) ||
+           reject(why, text, "is out of range for a C float");
+}
+
+/* Bytes are hex if they can be, and else text; a backslash in front makes them text. */
+static bool parse_c_bytes(lw_value *value, lw_type type, const char *text, problem *why)
+{
+    size_t length = strlen(text);
+    if (type.kind == LW_KIND_OBJECT && has_hex_prefix(text))
+        return parse_c_integer(value, sizeof(void *), false, text, why);
+    if (strspn(text, hex_digits) == length && length % 2 == 0)
+        return parse_binary(value, text, why);
+    bool is_escaped = *text == '\\';
+    return stored(lw_set_payload(value, text + is_escaped, length - is_escaped, NULL), why);
+}
+
+/* Says in `parsed` whether the text was one that only a C pointer can take. */
+static bool parse_c_pointer(lw_value *value, lw_type type, const char *text, bool *parsed,
+                            problem *why)
+{
+    bool is_null_word = strcmp(text + strspn(text, "\\"), "NULL") == 0;
+    bool is_zero = type.kind == LW_KIND_OBJECT && (!strcmp(text, "0") || !strcmp(text, "0x0"));
+    *parsed = true;
+    if ((is_null_word && *text != '\\') || is_zero)
+        return stored(lw_set_class(value, LW_NULL_CLASS), why);
+    if (type.kind == LW_KIND_BINARY || type.kind == LW_KIND_OBJECT)
+        return parse_c_bytes(value, type, text, why);
+    if (is_null_word && type.kind == LW_KIND_STRING && !type.dimensions)
+        return stored(lw_set_string(value, text + 1), why);
+    *parsed = !*text;
+    return true;
+}
+
 typedef struct reader {
     const char *at;
     char *element; /* the latest, unquoted; it has room for the whole text */
@@ -210,18 +276,18 @@ static bool read_bare(reader *in)
     return true;
 }
 
-static bool read_scalar(reader *in, lw_value *value, lw_kind kind)
+static bool read_scalar(reader *in, lw_value *value, lw_type type)
 {
     if (!(take(in, '"') ? read_quoted(in) : read_bare(in)))
         return false;
     in->element[in->length] = '\0';
-    return parse_scalar(value, kind, in->element, in->length, in->why);
+    return parse_element(value, type, in->element, in->length, in->why);
 }
 
 static bool read_value(reader *in, lw_value *value, lw_type type)
 {
     if (!type.dimensions)
-        return read_scalar(in, value, type.kind);
+        return read_scalar(in, value, type);
     if (!take(in, '['))
         return expected(in, "an array such as [a, b]");
     if (take(in, ']'))
@@ -241,8 +307,13 @@ static bool read_value(reader *in, lw_value *value, lw_type type)
 
 bool value_parse(lw_value *value, lw_type type, const char *text, problem *why)
 {
+    bool parsed = false;
+    if (type.c && type.c->form != LW_C_NUMBER && !parse_c_pointer(value, type, text, &parsed, why))
+        return false;
+    if (parsed)
+        return true;
     if (!type.dimensions)
-        return parse_scalar(value, type.kind, text, strlen(text), why);
+        return parse_element(value, type, text, strlen(text), why);
 
     char *element = malloc(strlen(text) + 1);
     if (!element)

@@ -16,6 +16,14 @@ static size_t name_length(const char *text)
     return isdigit((unsigned char)*text) ? 0 : strspn(text, letters);
 }
 
+bool script_has(const script *calls, size_t first, const char *text)
+{
+    for (size_t i = first; i < calls->count; i++)
+        if (strcmp(calls->lines[i].text, text) == 0)
+            return true;
+    return false;
+}
+
 size_t script_find(const script *calls, const char *name)
 {
     for (size_t i = 0; i < calls->count; i++)

@@ -70,9 +70,19 @@ unsigned slots_set(const lw_value *value)
     return count;
 }
 
+bool is_null_pointer(const lw_value *value)
+{
+    return strcmp(lw_get_class(value), LW_NULL_CLASS) == 0;
+}
+
 slot slot_shown(const lw_value *value, lw_type type)
 {
     slot declared = slot_declared(type);
+    if (type.c && is_null_pointer(value))
+        return SLOT_NONE;
+    /* A C string's int is its address, which says nothing of the result. */
+    if (type.c && type.kind == LW_KIND_STRING && !slot_is_set(value, SLOT_BINARY))
+        return declared;
     if (slot_is_set(value, declared))
         return declared;
     for (slot each = 0; each < SLOT_NONE; each++)
@@ -122,4 +132,16 @@ uint64_t digest_value(uint64_t digest, lw_value *value)
     for (size_t i = 0; i < children; i++)
         digest = digest_value(digest, lw_child(value, i));
     return digest;
+}
+
+uint64_t digest_typed(uint64_t digest, lw_value *value, lw_type type)
+{
+    if (!type.c || type.dimensions || (type.kind != LW_KIND_STRING && type.kind != LW_KIND_OBJECT))
+        return digest_value(digest, value);
+    size_t length = 0;
+    const void *payload = lw_get_payload(value, &length, NULL);
+    digest = digest_number(digest, is_null_pointer(value));
+    digest = digest_number(digest, type.kind == LW_KIND_OBJECT && lw_get_int(value));
+    digest = digest_bytes(digest, lw_get_string(value), lw_get_string_length(value));
+    return digest_bytes(digest, payload, length);
 }

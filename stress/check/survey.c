@@ -1,4 +1,5 @@
 /* Makes a procedure's calls in one VM, to learn which it accepts and what shared state they use. */
+#include "stress/calls/c_arguments.h"
 #include "stress/calls/generator.h"
 #include "stress/calls/slots.h"
 #include "stress/check/inquiry.h"
@@ -166,6 +167,15 @@ static bool has_finding(const check_procedure *result, check_kind kind)
     return false;
 }
 
+/* A C function may do anything with arguments that it never promised to take. So a made-up call
+ * counts against it only if it is the first, and plainest, and needed no guess about a pointer. */
+static bool is_excused(const subject *about, const sampling *all, const sample *victim)
+{
+    const lw_proc_info *info = &about->plugin->procs[about->index].info;
+    return info->prototype && !victim->given &&
+           (victim != all->samples || !c_function_takes_only_numbers(info));
+}
+
 static void note_mishap(desk *at, sampling *all, const take *run, sample *victim)
 {
     subject *about = at->about;
@@ -183,7 +193,7 @@ static void note_mishap(desk *at, sampling *all, const take *run, sample *victim
         for (size_t i = 0; i < all->count; i++)
             all->samples[i].tried |= all->samples[i].vast;
     } else if (!about->selected || !is_subjects(at, run->of, run->last) ||
-               has_finding(&about->result, kind)) {
+               has_finding(&about->result, kind) || is_excused(about, all, victim)) {
         return;
     } else if (fails_unwatched(at, run)) {
         add_finding(
@@ -329,6 +339,8 @@ static const char *find_obstacle(desk *at, const sampling *all)
     const char *problem_with_it = about->plugin->procs[about->index].info.problem;
     if (problem_with_it)
         return pool_format(&at->lasting, "it cannot be called: %s", problem_with_it);
+    if (about->result.calls == 0 && c_function_releases(&about->plugin->procs[about->index].info))
+        return "it seems to free what it is given, so no call of it was made up";
     if (about->result.calls == 0)
         return "no call of it returned; give one that does with --call or --calls, or use "
                "--no-sandbox if the plugin must write outside the working directory as it loads";

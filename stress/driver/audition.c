@@ -59,7 +59,7 @@ static attempt try_call(const call *bound, int repeats)
     return (attempt){status == LW_OK ? ACCEPTED : REFUSED, digest};
 }
 
-/* The set-up line that makes its handle, or NO_LINE. A made-up call has at most one. */
+/* The first set-up line that makes a handle of its, or NO_LINE. */
 static size_t maker_of(const script_line *line)
 {
     size_t maker = NO_LINE;

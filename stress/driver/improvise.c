@@ -1,5 +1,6 @@
 #include "stress/driver/improvise.h"
 
+#include "stress/calls/c_arguments.h"
 #include "stress/calls/generator.h"
 #include "stress/calls/handles.h"
 #include "stress/calls/sanitizer.h"
@@ -64,6 +65,8 @@ static bool adopt(script *calls, const script *candidates, size_t index, problem
 /* Repeating such a call would corrupt memory at random, which could pass for a race. */
 static bool releases_handle(const listed_plugin *plugin, size_t index)
 {
+    if (plugin->procs[index].info.prototype)
+        return c_function_releases(&plugin->procs[index].info);
     return name_suggests(without_namespace(plugin->procs[index].info.name),
                          "free close destroy release dispose") &&
            guess_handle(plugin, index).likely;
@@ -81,8 +84,10 @@ static bool cast_procedure(stress_plan *plan, const listed_plugin *plugin, size_
     for (size_t i = 0; ok && i < result.count; i++)
         ok = adopt(&plan->script, &candidates, result.chosen[i], why);
 
-    /* A call that is slow for a huge number is no fault, if the procedure has quick ones. */
-    if (ok && result.fatal_line != NO_LINE && (result.fatal.kind != ENDED_HANG || !result.count))
+    /* If other calls work, it is no fault to be slow for a huge number, nor for a C function to
+     * crash on arguments that it never promised to take. */
+    bool is_excused = result.count && (result.fatal.kind == ENDED_HANG || info->prototype);
+    if (ok && result.fatal_line != NO_LINE && !is_excused)
         ok = omit(made, whole_call(&candidates, result.fatal_line), result.fatal, why);
     else if (ok && result.count == 0)
         ok = omit(made, strdup(info->name), (ending){.kind = ENDED_WELL}, why);

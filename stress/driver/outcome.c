@@ -16,13 +16,8 @@ static uint64_t digest_outcome(outcome of)
         const char *detail = lw_vm_signal_detail(of.vm);
         digest = digest_number(digest, (uint64_t)lw_vm_signal(of.vm));
         digest = digest_bytes(digest, detail, strlen(detail));
-    } else {
-        digest = digest_value(digest, of.made->result);
     }
-    for (size_t i = 0; i < of.made->argc; i++)
-        if (of.made->given[i])
-            digest = digest_value(digest, of.made->argv[i]);
-    return digest;
+    return call_digest(digest, of.made, !of.signalled);
 }
 
 static void write_signal(FILE *out, const lw_vm *vm)

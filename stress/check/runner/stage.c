@@ -194,9 +194,9 @@ static uint64_t call_for_fingerprint(const step *it)
 {
     const call *made = &stage.calls[it->vm][it->line];
     lw_status status = call_make(made);
-    uint64_t digest = status == LW_OK ? digest_value(0, made->result) : status;
+    uint64_t digest = call_digest(status, made, status == LW_OK);
     for (size_t i = 0; i < made->argc; i++)
-        digest = digest_value(digest, made->argv[i]);
+        digest = made->given[i] ? digest : digest_value(digest, made->argv[i]);
     return digest;
 }
 

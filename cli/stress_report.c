@@ -106,7 +106,7 @@ static const char *caveat(const call_report *each)
         return NULL;
     if (each->signalled)
         return "it only ever raised a signal; check its arguments";
-    if (each->policy == LW_LEGACY)
+    if (each->on_lane)
         return NULL;
     if (each->most_at_once < 2)
         return "it never ran in two threads at once";
@@ -130,7 +130,7 @@ static void print_calls(const stress_plan *plan, const stress_report *report)
         const char *line = stress_line(plan, i)->text;
         size_t shown = strlen(line) > SHOWN ? character_start(line, SHOWN - 3) : SHOWN;
         table_cell(&rows, "%.*s%s", (int)shown, line, shown < SHOWN ? "..." : "");
-        table_cell(&rows, "%s", each->bound ? lw_policy_name(each->policy) : "?");
+        table_cell(&rows, "%s", each->bound ? each->policy : "?");
         table_cell(&rows, "%" PRIu64, each->made);
         table_cell(&rows, "%u", each->most_at_once);
         table_cell(&rows, "%s", findings[each->found].phrase);
@@ -184,9 +184,10 @@ static void print_totals(const stress_plan *plan, const stress_report *report)
     fputc('\n', output());
     print_line("%" PRIu64 " calls from %zu VM%s in %.2f s: %.0f calls/s", report->made, plan->vms,
                plan->vms == 1 ? "" : "s", report->seconds, calls_per_second(report));
-    if (report->lane_entries > 0)
-        print_line("%" PRIu64 " overlaps on the lane, in %" PRIu64 " entries",
-                   report->lane_overlaps, report->lane_entries);
+    for (const lane_report *each = report->lanes; each < report->lanes + report->lane_count; each++)
+        if (each->entries > 0)
+            print_line("%" PRIu64 " overlaps on %s, in %" PRIu64 " entries", each->overlaps,
+                       each == report->lanes ? "the lane" : each->policy, each->entries);
     for (disturbance kind = 0; kind < DISTURBANCES; kind++)
         if (plan->disturb[kind])
             print_line("%" PRIu64 " %s", report->disturbances[kind], disturbances[kind].phrase);
@@ -243,9 +244,9 @@ static void print_for_people(const stress_plan *plan, const improvisation *made,
 static json_t *json_call(const char *line, const call_report *each)
 {
     bool differed = each->differences > 0;
-    return json_pack("{so ss? sI si sb ss ss so sI so so ss? sb}",                         //
+    return json_pack("{so so sI si sb ss ss so sI so so ss? sb}",                         //
                      "call", json_text(line),                                              //
-                     "policy", each->bound ? lw_policy_name(each->policy) : NULL,          //
+                     "policy", json_text(each->bound ? each->policy : NULL),          //
                      "made", (json_int_t)each->made,                                       //
                      "most_at_once", (int)each->most_at_once,                              //
                      "compared", was_compared(each),                                       //
@@ -267,6 +268,17 @@ static json_t *json_ending(const stress_report *report)
                      "message", json_text(describe_ending(report).text));
 }
 
+static json_t *json_lanes(const stress_report *report)
+{
+    json_t *lanes = json_array();
+    for (const lane_report *each = report->lanes; each < report->lanes + report->lane_count; each++)
+        json_array_append_new(lanes, json_pack("{so sI sI}", //
+                                               "policy", json_text(each->policy), //
+                                               "entries", (json_int_t)each->entries, //
+                                               "overlaps", (json_int_t)each->overlaps));
+    return lanes;
+}
+
 static json_t *json_report(const stress_plan *plan, const stress_report *report)
 {
     json_t *calls = json_array();
@@ -277,7 +289,7 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
         json_object_set_new(counts, disturbances[kind].key,
                             json_integer((json_int_t)report->disturbances[kind]));
 
-    return json_pack("{ss sb so sI sf sI sI s{sI sI} so so so}",               //
+    return json_pack("{ss sb so sI sf sI sI s{sI sI} so so so so}",               //
                      "verdict", verdicts[report->verdict],                     //
                      "interrupted", report->interrupted,                       //
                      "ending", json_ending(report),                            //
@@ -286,8 +298,9 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
                      "made", (json_int_t)report->made,                         //
                      "calls_per_second", (json_int_t)calls_per_second(report), //
                      "lane",                                                   //
-                     "entries", (json_int_t)report->lane_entries,              //
-                     "overlaps", (json_int_t)report->lane_overlaps,            //
+                     "entries", (json_int_t)report->all_lanes.entries,              //
+                     "overlaps", (json_int_t)report->all_lanes.overlaps, //
+"lanes", json_lanes(report), //
                      "statistics", json_statistics(&report->counted),          //
                      "disturbances", counts,                                   //
                      "calls", calls);

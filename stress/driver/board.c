@@ -1,5 +1,6 @@
 #include "stress/driver/board.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -18,6 +19,7 @@ board *board_create(const stress_plan *plan)
     mprotect(mapping, GUARD, PROT_NONE);
     board *shared = (board *)(mapping + GUARD);
     POST(shared->setting_up, NO_LINE);
+    snprintf(shared->lanes[PROCESS_LANE].policy, POLICY_SIZE, "%s", lw_policy_name(LW_LEGACY));
     shared->size = size;
     shared->calls = (call_record *)((char *)shared + head);
     shared->workers = (worker_record *)(shared->calls + plan->calls.count);

@@ -18,7 +18,14 @@
 #define INCREMENT(atomic) atomic_fetch_add_explicit(&(atomic), 1, memory_order_relaxed)
 #define DECREMENT(atomic) atomic_fetch_sub_explicit(&(atomic), 1, memory_order_relaxed)
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, PROCESS_LANE = 0, NO_LANE = LANES };
+
+typedef struct lane_record {
+    alignas(CACHE_LINE) atomic_uint inside;
+    _Atomic uint64_t entries;
+    _Atomic uint64_t overlaps;
+    char policy[POLICY_SIZE]; /* empty if the record is unused */
+} lane_record;
 
 typedef struct call_record {
     alignas(CACHE_LINE) _Atomic uint64_t made; /* in PHASE_RUNNING */
@@ -29,7 +36,8 @@ typedef struct call_record {
 
     alignas(CACHE_LINE) size_t first_of_procedure;
     uint64_t arguments_digest; /* 0 if there are none */
-    lw_policy policy;
+    char policy[POLICY_SIZE];
+    size_t lane; /* among the board's; or NO_LANE */
     bool bound;    /* the fields above are filled in */
     bool surveyed; /* so are those below */
     bool signalled;
@@ -62,10 +70,8 @@ typedef struct board {
     size_t size;
 
     _Atomic uint64_t disturbances[DISTURBANCES];
-    atomic_uint on_lane;
-    _Atomic uint64_t lane_entries;
-    _Atomic uint64_t lane_overlaps;
     statistics counted;
+    lane_record lanes[LANES];
 } board;
 
 /* NULL, with errno set, on failure. */

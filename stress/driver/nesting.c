@@ -42,11 +42,10 @@ static lw_status relay(lw_vm *vm, void *data, size_t argc, lw_value **argv, lw_v
 {
     (void)vm, (void)argc, (void)argv, (void)result;
     const lw_definition *definition = data;
-    if (definition->policy == LW_LEGACY)
-        lane_arrive(this_worker);
+    size_t lane = definition->policy == LW_LEGACY ? PROCESS_LANE : NO_LANE;
+    lane_arrive(this_worker, lane);
     go_inwards(this_worker);
-    if (definition->policy == LW_LEGACY)
-        lane_depart(this_worker);
+    lane_depart(this_worker, lane);
     return LW_OK;
 }
 

@@ -7,22 +7,38 @@
 #include <laneway/host.h>
 
 #include <stdlib.h>
+#include <string.h>
 
-void lane_arrive(worker *self)
+void lane_arrive(worker *self, size_t lane)
 {
     board *shared = self->run->shared;
-    if (self->lane_depth++ > 0 || PEEK(shared->phase) != PHASE_RUNNING)
+    if (lane >= NO_LANE || self->lane_depths[lane]++ > 0 || PEEK(shared->phase) != PHASE_RUNNING)
         return;
-    if (INCREMENT(shared->on_lane) > 0)
-        INCREMENT(shared->lane_overlaps);
-    INCREMENT(shared->lane_entries);
+    if (INCREMENT(shared->lanes[lane].inside) > 0)
+        INCREMENT(shared->lanes[lane].overlaps);
+    INCREMENT(shared->lanes[lane].entries);
 }
 
-void lane_depart(worker *self)
+void lane_depart(worker *self, size_t lane)
 {
     board *shared = self->run->shared;
-    if (--self->lane_depth == 0 && PEEK(shared->phase) == PHASE_RUNNING)
-        DECREMENT(shared->on_lane);
+    if (lane < NO_LANE && --self->lane_depths[lane] == 0 && PEEK(shared->phase) == PHASE_RUNNING)
+        DECREMENT(shared->lanes[lane].inside);
+}
+
+/* Takes a new record for a lane that no earlier call was on. */
+static size_t lane_of(board *shared, const lw_proc_info *info)
+{
+    if (info->policy != LW_LEGACY && info->policy != LW_NAMED_LANE)
+        return NO_LANE;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        char *policy = shared->lanes[lane].policy;
+        if (!*policy)
+            snprintf(policy, POLICY_SIZE, "%s", info->policy_name);
+        if (strncasecmp(policy, info->policy_name, POLICY_SIZE) == 0)
+            return lane;
+    }
+    return NO_LANE;
 }
 
 static void count_inside(call_record *record)
@@ -46,15 +62,13 @@ static lw_status observe(lw_vm *vm, void *data, size_t argc, lw_value **argv, lw
     if (self->turned_back)
         return LW_OK;
 
-    if (record->policy == LW_LEGACY)
-        lane_arrive(self);
+    lane_arrive(self, record->lane);
     count_inside(record);
     POST(self->record->entered, true);
     lw_status status = lw_call_original(argc, argv, result);
     POST(self->record->entered, false);
     DECREMENT(record->inside);
-    if (record->policy == LW_LEGACY)
-        lane_depart(self);
+    lane_depart(self, record->lane);
     return status;
 }
 
@@ -73,7 +87,8 @@ static void publish(const station *place, const trial *run, size_t index)
     const size_t *sources = stress_line(run->plan, index)->sources + 1;
     call_record *record = &run->shared->calls[index];
     record->first_of_procedure = first_of_procedure(place, run, index);
-    record->policy = lw_describe(bound->proc)->policy;
+    snprintf(record->policy, POLICY_SIZE, "%s", lw_describe(bound->proc)->policy_name);
+    record->lane = lane_of(run->shared, lw_describe(bound->proc));
     for (size_t i = 0; i < bound->argc; i++)
         record->arguments_digest = bound->given[i]
                                        ? digest_value(record->arguments_digest, bound->given[i])

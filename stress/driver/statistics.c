@@ -3,11 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static int longest_held_first(const void *one, const void *other)
+static int lanes_then_longest_held(const void *one, const void *other)
 {
-    uint64_t a = ((const lw_stats *)one)->held_ns;
-    uint64_t b = ((const lw_stats *)other)->held_ns;
-    return (a < b) - (a > b);
+    const lw_stats *a = one;
+    const lw_stats *b = other;
+    if (a->is_lane != b->is_lane)
+        return b->is_lane - a->is_lane;
+    return (a->held_ns < b->held_ns) - (a->held_ns > b->held_ns);
 }
 
 void statistics_take(statistics *taken)
@@ -17,7 +19,7 @@ void statistics_take(statistics *taken)
     if (!all)
         return;
     lw_stats_read(all, count);
-    qsort(all + 1, count - 1, sizeof *all, longest_held_first);
+    qsort(all + 1, count - 1, sizeof *all, lanes_then_longest_held);
     taken->count = count < MOST_STATISTICS ? count : MOST_STATISTICS;
     for (size_t i = 0; i < taken->count; i++) {
         taken->rows[i].counts = all[i];

@@ -6,7 +6,7 @@
 
 enum { MOST_STATISTICS = 128 };
 
-/* The lane, then the names that were held longest. */
+/* The lanes, the process-wide one first, and then the names that were held longest. */
 typedef struct statistics {
     struct statistic {
         lw_stats counts; /* whose own name means nothing here */

@@ -58,6 +58,18 @@ static finding first_finding(const call_record *record)
     return PEEK(record->differences) > 0 ? FOUND_UNCONFIRMED : record->steadiness;
 }
 
+static void report_lanes(const board *shared, stress_report *report)
+{
+    for (const lane_record *each = shared->lanes; each < shared->lanes + LANES && *each->policy; each++) {
+        lane_report *next = &report->lanes[report->lane_count++];
+        memcpy(next->policy, each->policy, POLICY_SIZE - 1);
+        next->entries = PEEK(each->entries);
+        next->overlaps = PEEK(each->overlaps);
+        report->all_lanes.entries += next->entries;
+        report->all_lanes.overlaps += next->overlaps;
+    }
+}
+
 static void report_first_trial(const trial *run, stress_report *report)
 {
     const board *shared = run->shared;
@@ -70,8 +82,7 @@ static void report_first_trial(const trial *run, stress_report *report)
     report->setup_line = setting_up < run->plan->script.count ? setting_up : NO_LINE;
     report->counted = shared->counted;
     statistics_mend(&report->counted);
-    report->lane_entries = PEEK(shared->lane_entries);
-    report->lane_overlaps = PEEK(shared->lane_overlaps);
+    report_lanes(shared, report);
     for (disturbance kind = 0; kind < DISTURBANCES; kind++)
         report->disturbances[kind] = PEEK(shared->disturbances[kind]);
 
@@ -83,12 +94,13 @@ static void report_first_trial(const trial *run, stress_report *report)
             .signalled = record->signalled,
             .lonely = is_lonely(run, record),
             .implicated = is_implicated(run, record),
-            .policy = record->policy,
+            .on_lane = record->lane < NO_LANE,
             .made = PEEK(record->made),
             .differences = PEEK(record->differences),
             .most_at_once = PEEK(shared->calls[record->first_of_procedure].most_inside),
             .texts = record->texts,
         };
+        memcpy(report->calls[i].policy, record->policy, POLICY_SIZE - 1);
     }
 }
 
@@ -136,7 +148,7 @@ static void report_control(const trial *control, ending end, stress_report *repo
 
 static stress_verdict verdict(const stress_plan *plan, const stress_report *report)
 {
-    bool failed = report->lane_overlaps > 0 || report->ended.kind == ENDED_FAULT ||
+    bool failed = report->all_lanes.overlaps > 0 || report->ended.kind == ENDED_FAULT ||
                   report->cause == BLAME_CONCURRENCY;
     bool doubtful = ended_by_plugin(report->ended);
     bool all_refused = plan->confinement != CONFINED_NOT; /* a user may mean to stress a signal */

@@ -11,6 +11,7 @@
 #include "stress/calls/script.h"
 #include "stress/driver/statistics.h"
 
+#include <laneway/limits.h>
 #include <laneway/plugin.h>
 
 #include <stdint.h>
@@ -76,7 +77,7 @@ typedef enum finding {
     FOUND_VARIES_LATER
 } finding;
 
-enum { EXCERPT_SIZE = 160 };
+enum { EXCERPT_SIZE = 160, POLICY_SIZE = sizeof "lane:" + LW_MAX_LANE_NAME, LANES = 1 + LW_MAX_LANES };
 
 /* An outcome is a call's result or signal, and the arguments that it changed. Long ones are cut;
  * `expected` and `actual` keep the place where they part. */
@@ -92,12 +93,19 @@ typedef struct call_report {
     bool signalled;  /* in the serial run */
     bool lonely;     /* it has arguments, and no call gives its procedure different ones */
     bool implicated; /* it was running, or may have been, when the trial ended badly */
-    lw_policy policy;
+    bool on_lane;
+    char policy[POLICY_SIZE];
     uint64_t made;
     uint64_t differences;
     unsigned most_at_once; /* in its procedure */
     outcome_texts texts;
 } call_report;
+
+typedef struct lane_report {
+    char policy[POLICY_SIZE]; /* that puts a procedure on it */
+    uint64_t entries;
+    uint64_t overlaps; /* entries that found another thread on it */
+} lane_report;
 
 typedef enum ending_kind {
     ENDED_WELL,
@@ -131,8 +139,9 @@ typedef struct stress_report {
     size_t setup_line; /* that was running when the trial ended badly; or NO_LINE */
     double seconds;
     uint64_t made;
-    uint64_t lane_entries;
-    uint64_t lane_overlaps; /* entries that found another thread on the lane */
+    lane_report lanes[LANES]; /* the process-wide one, then those that the calls name */
+    size_t lane_count;
+    lane_report all_lanes;
     uint64_t disturbances[DISTURBANCES];
     statistics counted; /* while the VMs ran at once; empty unless they all finished */
     call_report *calls; /* one for each in the plan; the caller frees it, whatever the outcome */

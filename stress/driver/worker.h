@@ -40,7 +40,7 @@ struct worker {
     size_t index;
     station *place;
     uint64_t random_state;
-    unsigned lane_depth;
+    uint8_t lane_depths[LANES];
     bool turned_back; /* the latest call reached its procedure after the deadline */
     pthread_t thread;
     sem_t task_given;
@@ -65,9 +65,9 @@ static inline const call *station_call(const station *place, const trial *run, s
 station *station_open(trial *run);
 void station_close(station *place);
 
-/* Count the threads that are in code which the lane should guard. They nest. */
-void lane_arrive(worker *self);
-void lane_depart(worker *self);
+/* Count the threads that are in code which a lane should guard. They nest, and take NO_LANE. */
+void lane_arrive(worker *self, size_t lane);
+void lane_depart(worker *self, size_t lane);
 
 bool nesting_prepare(station *place, problem *why);
 

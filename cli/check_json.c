@@ -68,13 +68,30 @@ static json_t *json_procedure(const check_plan *plan, const check_procedure *pro
                      "schedules", (json_int_t)procedure->schedules);
 }
 
+static json_t *json_remedy(const check_plugin *plugin)
+{
+    if (!plugin->remedy.reason)
+        return json_null();
+    return json_pack("{so so}", "policy", json_text(plugin->remedy.policy), "reason",
+                     json_text(plugin->remedy.reason));
+}
+
+json_t *with_overrides(json_t *object, const check_report *report)
+{
+    char *line = policy_line(report->overrides);
+    json_object_set_new(object, "overrides", json_text(report->overrides));
+    json_object_set_new(object, "policy_line", json_text(line));
+    free(line);
+    return object;
+}
+
 static json_t *json_plugin(const check_plan *plan, const check_plugin *plugin)
 {
     json_t *procedures = json_array();
     for (size_t i = 0; i < plugin->procedure_count; i++)
         json_array_append_new(procedures, json_procedure(plan, &plugin->procedures[i]));
-    return json_pack("{so so so}", "path", json_text(plugin->path), "procedures", procedures,
-                     "proposal", json_text(plugin->proposal));
+    return json_pack("{so so so so}", "path", json_text(plugin->path), "procedures", procedures,
+                     "proposal", json_text(plugin->proposal), "override", json_remedy(plugin));
 }
 
 json_t *check_as_json(check_outcome checked)
@@ -85,12 +102,13 @@ json_t *check_as_json(check_outcome checked)
     json_t *plugins = json_array();
     for (size_t i = 0; i < report->plugin_count; i++)
         json_array_append_new(plugins, json_plugin(checked.plan, &report->plugins[i]));
-    return json_pack("{so sI ss so sb sb si}",                      //
-                     "plugins", plugins,                            //
-                     "seed", (json_int_t)checked.plan->seed,        //
-                     "engine", engines[report->engine],             //
-                     "engine_note", json_text(report->engine_note), //
-                     "sandbox", !checked.plan->without_sandbox,     //
-                     "interrupted", report->interrupted,            //
-                     "status", report->status);
+    json_t *object = json_pack("{so sI ss so sb sb si}",                      //
+                               "plugins", plugins,                            //
+                               "seed", (json_int_t)checked.plan->seed,        //
+                               "engine", engines[report->engine],             //
+                               "engine_note", json_text(report->engine_note), //
+                               "sandbox", !checked.plan->without_sandbox,     //
+                               "interrupted", report->interrupted,            //
+                               "status", report->status);
+    return with_overrides(object, report);
 }

@@ -69,17 +69,37 @@ static void write_case(xmlTextWriter *xml, check_outcome checked, const check_pl
     free(details);
 }
 
+static void write_property(xmlTextWriter *xml, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    xmlTextWriterStartElement(xml, BAD_CAST "property");
+    write_attribute(xml, "name", name);
+    write_attribute(xml, "value", value);
+    xmlTextWriterEndElement(xml);
+}
+
+static void write_properties(xmlTextWriter *xml, check_outcome checked, const check_plugin *plugin)
+{
+    char seed[32];
+    snprintf(seed, sizeof seed, "%" PRIu64, checked.plan->seed);
+    char *remedy = describe_remedy(plugin);
+    char *line = policy_line(checked.report->overrides);
+    xmlTextWriterStartElement(xml, BAD_CAST "properties");
+    write_property(xml, "seed", seed);
+    write_property(xml, "override", remedy);
+    write_property(xml, "policy_line", line);
+    xmlTextWriterEndElement(xml);
+    free(remedy);
+    free(line);
+}
+
 static void write_suite(xmlTextWriter *xml, check_outcome checked, const check_plugin *plugin)
 {
     xmlTextWriterStartElement(xml, BAD_CAST "testsuite");
     write_attribute(xml, "name", plugin->path);
     write_counts(xml, plugin, 1);
-    xmlTextWriterStartElement(xml, BAD_CAST "properties");
-    xmlTextWriterStartElement(xml, BAD_CAST "property");
-    write_attribute(xml, "name", "seed");
-    xmlTextWriterWriteFormatAttribute(xml, BAD_CAST "value", "%" PRIu64, checked.plan->seed);
-    xmlTextWriterEndElement(xml);
-    xmlTextWriterEndElement(xml);
+    write_properties(xml, checked, plugin);
     for (size_t i = 0; i < plugin->procedure_count; i++)
         write_case(xml, checked, plugin, &plugin->procedures[i]);
     xmlTextWriterEndElement(xml);

@@ -26,8 +26,8 @@ static tint verdict_tint(const check_procedure *procedure)
 
 static const char *claim_name(const check_procedure *procedure)
 {
-    bool overridden = procedure->claims && procedure->declared < LW_DECLARED_REENTRANT;
-    return overridden ? "override" : lw_declaration_name(procedure->declared);
+    return procedure->overridden ? procedure->policy_name
+                                 : lw_declaration_name(procedure->declared);
 }
 
 static void print_table(const check_plugin *plugin)
@@ -129,6 +129,36 @@ char *describe_procedure(check_outcome checked, const check_procedure *procedure
     return allocated(text_finish(out.stream, &text));
 }
 
+char *describe_remedy(const check_plugin *plugin)
+{
+    const check_remedy *remedy = &plugin->remedy;
+    char *text = NULL;
+    if (remedy->reason &&
+        asprintf(&text, "%s is enough for %s: %s.", remedy->policy ? remedy->policy : "No override",
+                 basename(plugin->path), remedy->reason) < 0)
+        return allocated(NULL);
+    return text;
+}
+
+static void print_remedies(const page *out, const check_report *report)
+{
+    for (const check_plugin *each = report->plugins; each < report->plugins + report->plugin_count;
+         each++) {
+        if (!each->remedy.reason)
+            continue;
+        page_line(out, TINT_BOLD, "%s: %s is enough", each->path,
+                  each->remedy.policy ? each->remedy.policy : "no override");
+        page_paragraph(out, each->remedy.reason);
+        fputc('\n', out->stream);
+    }
+    char *line = policy_line(report->overrides);
+    if (line) {
+        page_line(out, TINT_BOLD, "%s", line);
+        fputc('\n', out->stream);
+    }
+    free(line);
+}
+
 static void print_plugin(const page *out, const check_plan *plan, const check_plugin *plugin)
 {
     page_line(out, TINT_BOLD, "%s", plugin->path);
@@ -218,6 +248,7 @@ void print_check_report(check_outcome checked)
         for (size_t k = 0; k < report->plugins[i].procedure_count; k++)
             count_procedure(&total, &report->plugins[i].procedures[k]);
     }
+    print_remedies(&out, report);
     if (report->engine_note)
         page_line(&out, TINT_YELLOW, "Checked %s, not with the recorder: %s.",
                   report->engine == ENGINE_TSAN ? "under ThreadSanitizer"

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 static const char untested_rule[] = "inconclusive";
+static const char remedy_rule[] = "override";
 
 /* SARIF takes braces for placeholders, and [text](target) for a link. */
 PRINTF_LIKE(1) static json_t *message(const char *format, ...)
@@ -137,6 +138,20 @@ static void add_results(json_t *results, const check_plan *plan, const check_plu
                                "locations", location(plugin, procedure, NULL)));
 }
 
+static void add_remedy(json_t *results, const check_report *report, const check_plugin *plugin)
+{
+    char *remedy = describe_remedy(plugin);
+    char *line = policy_line(plugin->remedy.policy ? report->overrides : NULL);
+    if (remedy)
+        json_array_append_new(
+            results,
+            json_pack("{ss ss so s[{s{so}}]}", "ruleId", remedy_rule, "level", "note", "message",
+                      message("%s%s%s", remedy, line ? " " : "", line ? line : ""), "locations",
+                      "physicalLocation", "artifactLocation", artifact(plugin->path)));
+    free(remedy);
+    free(line);
+}
+
 static json_t *rule(const char *id, const char *meaning)
 {
     return json_pack("{ss so}", "id", id, "shortDescription", message("%s.", meaning));
@@ -149,12 +164,16 @@ json_t *check_as_sarif(check_outcome checked)
     for (check_kind kind = 0; kind < CHECK_KIND_COUNT; kind++)
         json_array_append_new(rules, rule(check_kind_name(kind), check_kind_meaning(kind)));
     json_array_append_new(rules, rule(untested_rule, "A claim could not be tested"));
+    json_array_append_new(rules,
+                          rule(remedy_rule, "The loosest override that is enough for a plugin"));
 
     json_t *results = json_array();
     for (size_t i = 0; i < report->plugin_count; i++)
         for (size_t k = 0; k < report->plugins[i].procedure_count; k++)
             add_results(results, checked.plan, &report->plugins[i],
                         &report->plugins[i].procedures[k]);
+    for (size_t i = 0; i < report->plugin_count; i++)
+        add_remedy(results, report, &report->plugins[i]);
 
     json_t *run = json_pack("{s{s{ss ss so}} s[{sb si}] so s{sI so}}",                  //
                             "tool", "driver", "name", "laneway", "version", LW_VERSION, //
@@ -164,6 +183,7 @@ json_t *check_as_sarif(check_outcome checked)
                             "results", results,                                         //
                             "properties", "seed", (json_int_t)checked.plan->seed,       //
                             "engineNote", json_text(report->engine_note));
+    with_overrides(json_object_get(run, "properties"), report);
     return json_pack("{ss ss s[o]}", "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
                      "version", "2.1.0", "runs", run);
 }

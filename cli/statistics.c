@@ -29,7 +29,8 @@ void print_statistics(const statistics *taken)
     table_print(&rows);
     for (const struct statistic *row = taken->rows; row < taken->rows + taken->count; row++)
         if (row->counts.is_lane)
-            print_line("%s changed mode %" PRIu64 " times.", row == taken->rows ? "The lane" : row->name, row->counts.mode_changes);
+            print_line("%s changed mode %" PRIu64 " times.",
+                       row == taken->rows ? "The lane" : row->name, row->counts.mode_changes);
 }
 
 json_t *json_statistics(const statistics *taken)
@@ -39,7 +40,7 @@ json_t *json_statistics(const statistics *taken)
         const lw_stats *counts = &row->counts;
         json_array_append_new(rows, json_pack("{so sb sI sI sI sI sI sI sI}",                   //
                                               "name", json_text(row->name),                     //
-                                              "lane", counts->is_lane,                       //
+                                              "lane", counts->is_lane,                          //
                                               "calls", (json_int_t)counts->calls,               //
                                               "held_ns", (json_int_t)counts->held_ns,           //
                                               "waits", (json_int_t)counts->waits,               //

@@ -244,9 +244,9 @@ static void print_for_people(const stress_plan *plan, const improvisation *made,
 static json_t *json_call(const char *line, const call_report *each)
 {
     bool differed = each->differences > 0;
-    return json_pack("{so so sI si sb ss ss so sI so so ss? sb}",                         //
+    return json_pack("{so so sI si sb ss ss so sI so so ss? sb}",                          //
                      "call", json_text(line),                                              //
-                     "policy", json_text(each->bound ? each->policy : NULL),          //
+                     "policy", json_text(each->bound ? each->policy : NULL),               //
                      "made", (json_int_t)each->made,                                       //
                      "most_at_once", (int)each->most_at_once,                              //
                      "compared", was_compared(each),                                       //
@@ -272,8 +272,8 @@ static json_t *json_lanes(const stress_report *report)
 {
     json_t *lanes = json_array();
     for (const lane_report *each = report->lanes; each < report->lanes + report->lane_count; each++)
-        json_array_append_new(lanes, json_pack("{so sI sI}", //
-                                               "policy", json_text(each->policy), //
+        json_array_append_new(lanes, json_pack("{so sI sI}",                         //
+                                               "policy", json_text(each->policy),    //
                                                "entries", (json_int_t)each->entries, //
                                                "overlaps", (json_int_t)each->overlaps));
     return lanes;
@@ -289,7 +289,7 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
         json_object_set_new(counts, disturbances[kind].key,
                             json_integer((json_int_t)report->disturbances[kind]));
 
-    return json_pack("{ss sb so sI sf sI sI s{sI sI} so so so so}",               //
+    return json_pack("{ss sb so sI sf sI sI s{sI sI} so so so so}",            //
                      "verdict", verdicts[report->verdict],                     //
                      "interrupted", report->interrupted,                       //
                      "ending", json_ending(report),                            //
@@ -298,9 +298,9 @@ static json_t *json_report(const stress_plan *plan, const stress_report *report)
                      "made", (json_int_t)report->made,                         //
                      "calls_per_second", (json_int_t)calls_per_second(report), //
                      "lane",                                                   //
-                     "entries", (json_int_t)report->all_lanes.entries,              //
-                     "overlaps", (json_int_t)report->all_lanes.overlaps, //
-"lanes", json_lanes(report), //
+                     "entries", (json_int_t)report->all_lanes.entries,         //
+                     "overlaps", (json_int_t)report->all_lanes.overlaps,       //
+                     "lanes", json_lanes(report),                              //
                      "statistics", json_statistics(&report->counted),          //
                      "disturbances", counts,                                   //
                      "calls", calls);

@@ -10,10 +10,10 @@ set_target_properties(corpus_calls corpus_threads PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_custom_target(corpus_wide)
-foreach(count 1 50 125 250 500)
+foreach(count 1 50 500 5000)
     laneway_add_plugin(wide${count} SOURCES wide.c DEFINES PROCEDURES=${count})
     set_target_properties(wide${count} PROPERTIES EXCLUDE_FROM_ALL ON)
     add_dependencies(corpus_wide wide${count})
 endforeach()
 # clang-tidy would otherwise read the source once for each.
-set_target_properties(wide1 wide50 wide125 wide250 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(wide1 wide50 wide5000 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

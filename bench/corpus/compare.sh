@@ -90,7 +90,7 @@ measure() {
 # Prints a line for each size: the word `scaling`, procedures, exit status and microseconds.
 measure_scaling() {
     local count
-    for count in 1 50 125 250 500; do
+    for count in 1 50 500 5000; do
         timed "wide$count.log" "$release/bin/laneway" check --json \
             "$release/bench/corpus/wide$count.rxplugin"
         echo "scaling $count $status $microseconds"

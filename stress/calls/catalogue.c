@@ -101,6 +101,7 @@ static void take_procedure(reader *in, lw_proc_info *info)
     info->policy = (lw_policy)take_number(in, LW_PRIVATE);
     info->policy_name = take_text(in);
     info->reason = take_text(in);
+    info->overridden = take_number(in, 1);
     info->signature = info->problem ? NULL : parse_signature(in, info);
 }
 
@@ -149,6 +150,7 @@ static bool take_plugin(reader *in, listed_plugin *plugin)
     info.path = take_text(in);
     info.id = take_optional(in);
     info.manifest_version = (int)take_number(in, INT8_MAX);
+    info.is_private = take_number(in, 1);
     info.proc_count = take_number(in, (uint64_t)(in->end - in->at));
     listed_proc *procs = calloc(info.proc_count + 1, sizeof *procs);
     in->damaged |= !procs;

@@ -86,6 +86,7 @@ static void put_plugin(lw_plugin *plugin)
     put_text(info->path);
     put_text(info->id);
     put_number((uint64_t)info->manifest_version);
+    put_number(info->is_private);
     put_number(info->proc_count);
     for (size_t i = 0; i < info->proc_count; i++) {
         const lw_proc_info *proc = lw_describe(lw_plugin_proc(plugin, i));
@@ -97,6 +98,7 @@ static void put_plugin(lw_plugin *plugin)
         put_number(proc->policy);
         put_text(proc->policy_name);
         put_text(proc->reason);
+        put_number(proc->overridden);
         put_c_function(info->path, proc);
     }
 }

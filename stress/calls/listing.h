@@ -6,9 +6,10 @@
 #include "stress/calls/catalogue.h"
 
 typedef enum listing_tag {
-    TAG_PLUGIN = 'P',   /* path, id, manifest version, count, then for each procedure: name,
-                           returns, arguments, problem, declared, policy, its name, reason, prototype
-                           and, for a C function that can be called, its address and types */
+    TAG_PLUGIN = 'P',   /* path, id, manifest version, is_private, count, then for each procedure:
+                           name, returns, arguments, problem, declared, policy, its name, reason,
+                           overridden, prototype and, for a C function that can be called, its
+                           address and types */
     TAG_FAILURE = 'F',  /* in place of a plugin: kind, status, text */
     TAG_NO_ENTRY = 'N', /* to the sandbox, in place of everything: as a failure */
     TAG_STRAY = 'S',    /* name, whether it is from the environment */

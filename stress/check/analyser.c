@@ -69,6 +69,11 @@ static word *word_at(analyser *state, place address)
     return *bucket = made;
 }
 
+static word *lane_of(analyser *state, const event *made)
+{
+    return word_at(state, place_in(REALM_STATE, (uint64_t)WORD * (STATE_COUNT + made->lane)));
+}
+
 static uint8_t bytes_within(const event *made, place start)
 {
     place end = made->address + made->size;
@@ -229,7 +234,8 @@ static severity weigh(const analyser *state, const event *first, const event *se
 
 static bool same_instruction(const event *a, const event *b)
 {
-    return a->pc == b->pc && a->site == b->site && a->kind == b->kind;
+    return a->pc == b->pc && a->site == b->site && a->kind == b->kind && a->lane == b->lane &&
+           !((a->marks ^ b->marks) & MARK_SERIAL);
 }
 
 static void report(analyser *state, const event *first, const event *second, bool locked)
@@ -285,7 +291,10 @@ static bool compare(analyser *state, word *within, const use *earlier, const use
     uint64_t common = excluding(earlier->locks, later->locks);
     if (common && sees)
         acquire_locks(by, common);
-    if (common || earlier->time <= by->now.of[first->thread] ||
+    bool on_one_lane = first->lane != NO_LANE && first->lane == second->lane;
+    if (on_one_lane && sees)
+        join(&by->now, &lane_of(state, first)->released);
+    if (common || on_one_lane || earlier->time <= by->now.of[first->thread] ||
         first->marks & second->marks & MARK_SERIAL)
         return false;
     if (!is_atomic(within, earlier) || !is_atomic(within, later))
@@ -370,6 +379,8 @@ static void apply(analyser *state, const event *made)
         release(state, made->thread, word_at(state, made->address));
     else if (made->kind == EVENT_BLIND)
         go_blind(state, made);
+    if (made->lane != NO_LANE)
+        release(state, made->thread, lane_of(state, made));
 }
 
 analysis analyse(trace of, pool **memory)

@@ -2,7 +2,7 @@
  *
  * Mutexes are judged by locksets, so a race shows whichever thread happened to go first. They order
  * two threads only when one reads, under a lock, what the other wrote under it. Atomics order them
- * as happens-before does, and so does any word that could be an atomic. */
+ * as happens-before does, and so does any word that could be an atomic. A lane is as a mutex. */
 #ifndef STRESS_CHECK_ANALYSER_H
 #define STRESS_CHECK_ANALYSER_H
 

@@ -34,25 +34,21 @@ static bool list_subjects(office *work, problem *why)
                             .obstacle = INTERRUPTED};
             next.selected = words_select(plan->only, info->name) &&
                             wanted++ % (plan->shards ? plan->shards : 1) == plan->shard;
-            next.result = (check_procedure){next.name, info->declared, info->policy,
-                                            pool_format(memory, "%s", info->policy_name),
-                                            .claims = info->policy != LW_LEGACY ||
-                                                      info->declared >= LW_DECLARED_REENTRANT};
+            next.result = (check_procedure){
+                next.name,
+                info->declared,
+                info->policy,
+                pool_format(memory, "%s", info->policy_name),
+                info->overridden,
+                .claims = info->policy != LW_LEGACY || info->declared >= LW_DECLARED_REENTRANT};
             POOL_APPEND(memory, all->subjects, all->subject_count, next);
             work->total += 1U + next.selected;
         }
     }
+    index_policies(all, memory);
     return wanted || !plan->only.count ||
            problem_set(why, PROBLEM_USAGE,
                        "no procedure matches --only; 'laneway inspect' lists them");
-}
-
-static subject *subject_named(const inquiry *all, const char *name)
-{
-    for (size_t i = 0; i < all->subject_count; i++)
-        if (strcasecmp(all->subjects[i].name, name) == 0)
-            return &all->subjects[i];
-    return NULL;
 }
 
 static bool vet_given_calls(const inquiry *all, problem *why)
@@ -69,12 +65,12 @@ static bool vet_given_calls(const inquiry *all, problem *why)
     return true;
 }
 
-static words needs_of(const char *path, pool **memory)
+static needs needs_of(const char *path, pool **memory)
 {
     symbols *file = symbols_open(path, memory);
-    words needs = symbols_needs(file);
+    needs found = symbols_needs(file);
     symbols_close(file);
-    return needs;
+    return found;
 }
 
 /* Only now is it known which file a soname stands for. */
@@ -104,11 +100,11 @@ static void choose_engine(inquiry *all, check_report *report)
     }
     elf_version(EV_CURRENT);
     for (size_t i = 0; i < paths.count; i++) {
-        words needs = needs_of(paths.items[i], &report->memory);
-        if (is_instrumented(needs, "__tsan_")) {
+        words imports = needs_of(paths.items[i], &report->memory).functions;
+        if (is_instrumented(imports, "__tsan_")) {
             all->engine = ENGINE_TSAN;
             report->engine_note = "a plugin was built with -fsanitize=thread";
-        } else if (is_instrumented(needs, "__asan_") && all->engine != ENGINE_TSAN) {
+        } else if (is_instrumented(imports, "__asan_") && all->engine != ENGINE_TSAN) {
             all->engine = ENGINE_THREADS;
             report->engine_note = "a plugin was built with -fsanitize=address";
         }
@@ -133,6 +129,7 @@ static bool open_desks(office *work, size_t count, problem *why)
 static bool greet_runners(office *work, problem *why)
 {
     for (desk *each = work->desks; each < work->desks + work->desk_count; each++) {
+        each->runner.policy = work->all.runner_policy;
         if (!rig_greet(&each->runner, why))
             return false;
         if (work->all.engine == ENGINE_RECORDER && !each->runner.records) {
@@ -244,6 +241,14 @@ static bool share_out(office *work, void (*task)(desk *), problem *why)
     return true;
 }
 
+static desk *seasoned_desk(const office *work)
+{
+    desk *each = work->desks + work->desk_count - 1;
+    while (each > work->desks && !each->runner.shared->step_count)
+        each--;
+    return each;
+}
+
 bool check_run(const check_plan *plan, check_report *report, problem *why)
 {
     *report = (check_report){0};
@@ -255,8 +260,10 @@ bool check_run(const check_plan *plan, check_report *report, problem *why)
     for (size_t i = 0; i < work.all.subject_count; i++)
         if (work.all.subjects[i].selected && !work.all.subjects[i].examined)
             work.all.subjects[i].obstacle = INTERRUPTED;
-    if (done)
+    if (done) {
         fill_report(&work.all, report);
+        find_remedies(seasoned_desk(&work), report);
+    }
     close_office(&work);
     return done;
 }
@@ -302,11 +309,14 @@ bool check_replay(const check_plan *plan, const char *text, check_report *report
 bool check_replay_in_process(const check_plan *plan, const char *text, problem *why)
 {
     check_report report = {0};
-    inquiry all = {.plan = plan};
+    office work = {.all.plan = plan, .report = &report};
     replay wanted;
-    choose_engine(&all, &report);
-    if (replay_read(&wanted, text, &report.memory, why))
-        rig_become(&all.runner, wanted.calls, wanted.victim, wanted.digest, why);
+    choose_engine(&work.all, &report);
+    if (replay_read(&wanted, text, &report.memory, why) &&
+        list_plugins(&work.all, &report.memory, why) && list_subjects(&work, why))
+        rig_become(&work.all.runner, work.all.runner_policy, wanted.calls, wanted.victim,
+                   wanted.digest, why);
+    close_office(&work);
     script_free(&wanted.lines);
     check_release(&report);
     return false;

@@ -107,7 +107,8 @@ typedef struct check_procedure {
     lw_declaration declared;
     lw_policy policy;
     const char *policy_name;
-    bool claims; /* it is declared safe, or an override runs it off the lane */
+    bool overridden;
+    bool claims; /* it is declared safe, or an override takes it off the process-wide lane */
     check_verdict verdict;
     check_finding *findings;
     size_t finding_count;
@@ -120,11 +121,18 @@ typedef struct check_procedure {
     size_t schedules; /* with a forced switch */
 } check_procedure;
 
+/* The loosest override that is enough for a plugin. */
+typedef struct check_remedy {
+    const char *policy; /* NULL if none is enough */
+    const char *reason; /* NULL if none is needed */
+} check_remedy;
+
 typedef struct check_plugin {
     const char *path;            /* as in the plan */
     check_procedure *procedures; /* those that `only` and the shard select */
     size_t procedure_count;
     const char *proposal; /* lines of C that mark the proposed procedures; or NULL */
+    check_remedy remedy;
 } check_plugin;
 
 typedef enum check_engine {
@@ -138,6 +146,9 @@ typedef struct check_report {
     size_t plugin_count;
     check_engine engine;
     const char *engine_note; /* why it is not the recorder; else NULL */
+    /* For LANEWAY_POLICY: the remedies, and the overrides in force for other plugins. NULL if there
+     * is no remedy. */
+    const char *overrides;
     bool interrupted;
     int status;          /* for the command to exit with: 0, 1 or 3 */
     struct pool *memory; /* holds all of the above */

@@ -181,7 +181,8 @@ static bool is_left_behind(const take *run, const event *block)
     return orphaned;
 }
 
-/* What is made once and kept is a cache. What every session leaves is a leak. */
+/* What is made once and kept is a cache. What every session leaves is a leak. Each private copy
+ * would make the cache anew, so this does without them. */
 static void examine_destruction(desk *at)
 {
     score *cycles = score_create(&at->passing);
@@ -192,7 +193,9 @@ static void examine_destruction(desk *at)
         score_call(cycles, 1, at->about->leads[0].calls[0]);
         score_destroy(cycles, 1);
     }
+    at->runner.policy = at->all->policy_without_copies;
     take run = perform(at, cycles);
+    at->runner.policy = at->all->runner_policy;
     const event *end = run.events.events + (run.ending == TRIAL_COMPLETE ? run.events.count : 0);
     for (const event *last = run.events.events; last < end; last++) {
         if (last->step < starts[2] || !is_left_behind(&run, last))
@@ -288,7 +291,7 @@ void examine_reentry(desk *at)
     nest(at, calls[0], calls[1], calls[0]);
     nest(at, calls[1], calls[2], calls[1]);
     pairing partners[MOST_PARTNERS];
-    for (size_t i = choose_partners(at->all, at->about, partners); i-- > 0;) {
+    for (size_t i = choose_partners(at->all, at->about, false, partners); i-- > 0;) {
         const cue *theirs = partners[i].other->leads[0].calls;
         nest(at, calls[0], theirs[0], theirs[1]);
     }

@@ -123,12 +123,12 @@ static const char *actor(desk *at, const score *of, size_t index)
     return of->steps[index].action == ACTION_LOAD ? "the session factory" : "a destroy hook";
 }
 
-bool makes_claim(const inquiry *all, const char *name)
+bool passes_blame(desk *at, const char *partner)
 {
-    for (size_t i = 0; i < all->subject_count; i++)
-        if (strcasecmp(all->subjects[i].name, name) == 0)
-            return all->subjects[i].result.claims;
-    return false;
+    const subject *other = partner ? subject_named(at->all, partner) : NULL;
+    bool passes = other && at->about->lane == PROCESS_LANE && other->lane != PROCESS_LANE;
+    at->about->entangled |= passes;
+    return passes;
 }
 
 /* Each VM stores the address of a block that its own load made. */
@@ -191,10 +191,8 @@ check_finding *add_conflict(desk *at, const take *in, conflict found, bool certa
     check_finding worded = {.kind = KIND_RACE, .certain = certain, .location_count = 2};
     if (!is_subjects(at, in->of, other->step))
         worded.partner = actor(at, in->of, other->step);
-    if (worded.partner && !at->about->result.claims && makes_claim(at->all, worded.partner)) {
-        at->about->entangled = true;
+    if (passes_blame(at, worded.partner))
         return NULL;
-    }
     const event *named = is_change(own) ? own : other;
     if (realm_of(own->address) == REALM_HEAP && named->kind == EVENT_FREE)
         named = named == own ? other : own;

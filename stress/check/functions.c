@@ -56,3 +56,13 @@ known_function function_named(const char *name)
             return families[i].is;
     return (known_function){.role = ROLE_NONE};
 }
+
+bool is_runtime_library(const char *path)
+{
+    static const char *const names[] = {"libc.so",   "libm.so",      "libgcc_s.so", "libstdc++.so",
+                                        "libc++.so", "libc++abi.so", "libunwind.so"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strncmp(basename(path), names[i], strlen(names[i])) == 0)
+            return true;
+    return false;
+}

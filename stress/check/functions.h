@@ -33,4 +33,7 @@ typedef struct known_function {
 
 known_function function_named(const char *name);
 
+/* Whether the file is one of the C and C++ libraries. */
+bool is_runtime_library(const char *path);
+
 #endif

@@ -34,6 +34,8 @@ struct subject {
     size_t index;
     const char *name;
     bool selected, examined;
+    uint16_t lane, hooks_lane; /* its own, and that of its plugin's payload hooks */
+    bool on_trial; /* it is on the lane only by default, and is tested as if it were not */
     check_procedure result;
     script calls;
     size_t *lines; /* that returned; the accepted ones come first */
@@ -52,6 +54,9 @@ struct subject {
     bool entangled;       /* it races with a procedure that makes a claim */
     bool outran_watch;    /* the recorder tired of its writes to statics, or of a whole call */
     bool cut_short;       /* some call of it never returned */
+    const char
+        *process_state;  /* the first thing of libc's or the process's that it changed; or NULL */
+    const char *library; /* the first dependency whose state it changed; or NULL */
 };
 
 typedef struct inquiry {
@@ -59,9 +64,13 @@ typedef struct inquiry {
     catalogue listed;
     rig_plan runner;
     check_engine engine;
-    words *needs; /* each plugin's, as from symbols_needs */
+    needs *needs; /* each plugin's */
     subject *subjects;
+    subject **by_name;
     size_t subject_count;
+    bool has_sessions;
+    bool has_lanes; /* some procedure is on a lane, and not on trial */
+    const char *runner_policy, *policy_without_copies;
     touch *touches; /* of all subjects, by key, with few of each sort */
     size_t touch_count;
 } inquiry;
@@ -88,6 +97,28 @@ static inline score *score_copy(desk *at, const score *original)
     return pool_copy(&at->passing, original, sizeof *original);
 }
 
+/* policies.c */
+void index_policies(inquiry *all, pool **memory);
+subject *subject_named(const inquiry *all, const char *name);
+
+/* Whether a lane keeps them apart, for the purposes of the subject that is being examined. */
+bool share_lane(const subject *about, const subject *other);
+bool steps_share_lane(const desk *at, const score *of, size_t first, size_t second);
+analysis analyse_take(desk *at, const take *run);
+
+/* What an override calls this plugin and no other; NULL if there is no such name. */
+const char *target_for(const inquiry *all, const listed_plugin *plugin, pool **memory);
+
+/* Each adds to a list of overrides. With no target, they name the procedures. */
+void write_overrides(FILE *out, const listed_plugin *plugin, const char *target,
+                     const char *policy);
+void write_overrides_in_force(FILE *out, const listed_plugin *plugin, const char *target);
+
+/* Takes everything off the lanes. Makes `also` private, unless it is NULL, and with `copies` those
+ * that are so now. */
+const char *runner_policy(const inquiry *all, bool copies, const listed_plugin *also,
+                          pool **memory);
+
 /* survey.c */
 void survey(desk *at);
 
@@ -100,7 +131,13 @@ typedef struct pairing {
 } pairing;
 
 enum { MOST_PARTNERS = 6 };
-size_t choose_partners(const inquiry *all, const subject *of, pairing chosen[MOST_PARTNERS]);
+
+/* With `at_once`, only those that no lane keeps from running beside it. */
+size_t choose_partners(const inquiry *all, const subject *of, bool at_once,
+                       pairing chosen[MOST_PARTNERS]);
+
+/* Whether they use a static with no lock in common. */
+bool is_exposed(const touch *own, const touch *other);
 
 /* races.c */
 void examine_races(desk *at);
@@ -127,7 +164,7 @@ void examine_reentry(desk *at);
 
 /* threads.c */
 void examine_on_threads(desk *at);
-bool is_instrumented(words needs, const char *prefix);
+bool is_instrumented(words imports, const char *prefix);
 
 /* findings.c */
 
@@ -136,7 +173,10 @@ bool is_instrumented(words needs, const char *prefix);
  * NULL if there are too many. */
 check_finding *add_finding(desk *at, check_finding found);
 bool is_refuted(const subject *which);
-bool makes_claim(const inquiry *all, const char *name);
+
+/* Whether the partner, and not the subject, is the one that has left the process-wide lane. If so,
+ * the subject is entangled. */
+bool passes_blame(desk *at, const char *partner);
 bool is_subjects(const desk *at, const score *of, size_t index);
 
 /* The severity, given what the modules' files say; false if it is no conflict after all. */
@@ -152,6 +192,7 @@ void add_conflicts(desk *at, const take *in, const analysis *seen);
 void add_kept_handles(desk *at, const take *run);
 
 /* names.c */
+const char *module_path(const desk *at, place where); /* which must be in a module */
 symbols *symbols_for(desk *at, place where);
 module_role role_at(const desk *at, place where);
 const char *file_name(const desk *at, place file);
@@ -186,5 +227,24 @@ bool replay_judge(desk *at, const replay *wanted, const take *run);
 
 /* verdicts.c */
 void fill_report(inquiry *all, check_report *report);
+bool is_fully_tested(const subject *about);
+
+/* reach.c */
+void note_reach(desk *at, trace in, const event *change);
+
+/* Whether it is the C or C++ runtime, or a part of libc: the host uses those too. */
+bool is_system_library(const char *path);
+
+/* A function that can change hidden state, or load what can; or NULL. */
+const char *unsafe_import(const needs *of);
+
+/* The names of all the libraries that a plugin brings with it, but for the system's. */
+words libraries_of(desk *at, const needs *plugin);
+bool has_word(words list, const char *word);
+
+/* remedies.c */
+
+/* Follows fill_report. The desk must have run a trial. */
+void find_remedies(desk *at, check_report *report);
 
 #endif

@@ -10,17 +10,25 @@ module_role role_at(const desk *at, place where)
     return index < MOST_MODULES ? at->runner.shared->modules[index].role : MODULE_HOST;
 }
 
+const char *module_path(const desk *at, place where)
+{
+    char *path = at->runner.shared->modules[realm_of(where) - REALM_MODULE].path;
+    if (path[0])
+        path[PATH_SIZE - 1] = '\0';
+    return path;
+}
+
 symbols *symbols_for(desk *at, place where)
 {
     unsigned index = realm_of(where) - REALM_MODULE;
     if (index >= MOST_MODULES)
         return NULL;
     /* What a call loads can differ from one trial to the next. */
-    const char *path = at->runner.shared->modules[index].path;
-    if (!at->modules[index] || strncmp(path, at->module_paths[index], PATH_SIZE) != 0) {
+    const char *path = module_path(at, where);
+    if (!at->modules[index] || strcmp(path, at->module_paths[index]) != 0) {
         if (at->modules[index])
             symbols_close(at->modules[index]);
-        at->module_paths[index] = pool_format(&at->lasting, "%.*s", PATH_SIZE, path);
+        at->module_paths[index] = pool_format(&at->lasting, "%s", path);
         at->modules[index] = symbols_open(at->module_paths[index], &at->lasting);
     }
     return at->modules[index];

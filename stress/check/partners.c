@@ -13,6 +13,8 @@ static int by_sort(const touch *a, const touch *b)
     int order = ORDER(a->key, b->key);
     order = order ? order : ORDER(b->changes, a->changes);
     order = order ? order : ORDER(a->guard, b->guard);
+    order = order ? order : ORDER(a->by->plugin, b->by->plugin);
+    order = order ? order : ORDER(a->by->lane, b->by->lane);
     return order ? order : ORDER(a->by->result.claims, b->by->result.claims);
 }
 
@@ -66,13 +68,14 @@ static bool is_chosen(const pairing *chosen, size_t count, const subject *other)
     return count > 0;
 }
 
-/* Likeliest to race first: statics with no lock in common, then the rest. */
-static bool is_exposed(const touch *own, const touch *other)
+bool is_exposed(const touch *own, const touch *other)
 {
     return !own->in_heap && (!own->guard || own->guard != other->guard);
 }
 
-size_t choose_partners(const inquiry *all, const subject *of, pairing chosen[MOST_PARTNERS])
+/* Likeliest to race first: those that are exposed, then the rest. */
+size_t choose_partners(const inquiry *all, const subject *of, bool at_once,
+                       pairing chosen[MOST_PARTNERS])
 {
     size_t count = 0;
     for (int exposed = 1; exposed >= 0; exposed--) {
@@ -82,9 +85,10 @@ size_t choose_partners(const inquiry *all, const subject *of, pairing chosen[MOS
             for (size_t i = first_with_key(all, own->key);
                  count < most && i < all->touch_count && all->touches[i].key == own->key; i++) {
                 const touch *other = &all->touches[i];
-                if (other->by != of && (own->changes || other->changes) &&
-                    is_exposed(own, other) == exposed && !is_chosen(chosen, count, other->by) &&
-                    has_returned(own) && has_returned(other))
+                if (other->by != of && !(at_once && share_lane(of, other->by)) &&
+                    (own->changes || other->changes) && is_exposed(own, other) == exposed &&
+                    !is_chosen(chosen, count, other->by) && has_returned(own) &&
+                    has_returned(other))
                     chosen[count++] = (pairing){other->by, own->line, other->line};
             }
         }

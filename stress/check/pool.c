@@ -1,5 +1,7 @@
 #include "stress/check/pool.h"
 
+#include "stress/calls/text.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,14 +13,19 @@ struct pool {
     max_align_t bytes[];
 };
 
-void *pool_array(pool **from, size_t count, size_t size)
+static void *or_die(void *allocated)
 {
-    bool fits = !size || count < SIZE_MAX / 2 / size;
-    pool *piece = fits ? calloc(1, sizeof *piece + count * size) : NULL;
-    if (!piece) {
+    if (!allocated) {
         fputs("laneway: out of memory\n", stderr);
         _Exit(2);
     }
+    return allocated;
+}
+
+void *pool_array(pool **from, size_t count, size_t size)
+{
+    bool fits = !size || count < SIZE_MAX / 2 / size;
+    pool *piece = or_die(fits ? calloc(1, sizeof *piece + count * size) : NULL);
     piece->next = *from;
     *from = piece;
     return piece->bytes;
@@ -41,6 +48,19 @@ char *pool_format(pool **from, const char *format, ...)
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+FILE *pool_text_open(pool_text *text)
+{
+    return text->stream = or_die(open_memstream(&text->bytes, &text->length));
+}
+
+char *pool_text_close(pool_text *text, pool **to)
+{
+    char *bytes = or_die(text_finish(text->stream, &text->bytes));
+    char *kept = pool_copy(to, bytes, text->length + 1);
+    free(bytes);
+    return kept;
 }
 
 /* The capacity is the next power of two. */

@@ -5,6 +5,7 @@
 #include "stress/calls/problem.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 /* An empty pool is a NULL pointer. One thread uses a pool at a time. */
 typedef struct pool pool;
@@ -13,6 +14,16 @@ typedef struct pool pool;
 void *pool_array(pool **from, size_t count, size_t size);
 void *pool_copy(pool **from, const void *bytes, size_t size);
 PRINTF_LIKE(2) char *pool_format(pool **from, const char *format, ...);
+
+/* Text that is written piece by piece. */
+typedef struct pool_text {
+    FILE *stream;
+    char *bytes;
+    size_t length;
+} pool_text;
+
+FILE *pool_text_open(pool_text *text);
+char *pool_text_close(pool_text *text, pool **to);
 
 /* Gives an array with the same items and room for one more. It must have begun as NULL. */
 void *pool_extend(pool **from, void *items, size_t count, size_t size);

@@ -5,7 +5,7 @@ enum { MORE_CALLS = 10 };
 
 static analysis inspect(desk *at, const take *run)
 {
-    analysis seen = analyse(run->events, &at->passing);
+    analysis seen = analyse_take(at, run);
     add_conflicts(at, run, &seen);
     at->about->snags |= run->snags & SNAG_UNFOLLOWED;
     return seen;
@@ -77,7 +77,8 @@ static void play_encounter(desk *at, const beat *beats, size_t count)
     analysis seen = inspect(at, &serial);
     add_kept_handles(at, &serial);
     for (size_t i = 0; i < count && serial.ending == TRIAL_COMPLETE; i++)
-        if (beats[i].stand_in.calls && !has_witness(at->about))
+        if (beats[i].stand_in.calls && !has_witness(at->about) &&
+            !steps_share_lane(at, turns, start + i, start + i + 1))
             search_for_witness(at, &serial, &seen, start + i, beats[i].stand_in, NEXT_AT_POINT);
 }
 
@@ -155,10 +156,10 @@ void examine_races(desk *at)
         play_lead(at, about->leads[i].calls);
     for (size_t i = 0; at->all->plan->signals && i < about->lead_count; i++)
         play_interrupted(at, about->leads[i].calls);
-    if (about->outran_watch && !has_witness(about))
+    if (about->outran_watch && !has_witness(about) && !share_lane(about, about))
         play_keenly(at);
     pairing partners[MOST_PARTNERS];
-    size_t count = choose_partners(at->all, about, partners);
+    size_t count = choose_partners(at->all, about, true, partners);
     for (size_t i = 0; i < count; i++)
         play_pair(at, partners[i]);
 }

@@ -24,20 +24,6 @@ typedef struct launch {
     int options;
 } launch;
 
-/* The runner calls everything at once, as a host would if every claim were made. */
-static char *off_the_lane(words paths, pool **memory)
-{
-    char *policy = "";
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *slash = strrchr(paths.items[i], '/');
-        const char *name = slash ? slash + 1 : paths.items[i];
-        const char *dot = strrchr(name, '.');
-        policy = pool_format(memory, "%s%s%.*s=reentrant", policy, i ? "," : "",
-                             (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-    }
-    return policy;
-}
-
 static bool prepare_launch(launch *how, const rig_plan *plan, pool **memory, problem *why)
 {
     char **argv = how->argv = pool_array(memory, plan->paths.count + 5, sizeof *argv);
@@ -45,8 +31,7 @@ static bool prepare_launch(launch *how, const rig_plan *plan, pool **memory, pro
         installed_file(plan->plain ? "plain-runner" : "runner", pool_array(memory, PATH_MAX, 1));
     *argv++ = pool_format(memory, "%d", how->memory);
     *argv++ = pool_format(memory, "%d", how->line);
-    how->options = handover_give(&(lw_load_options){.policy = off_the_lane(plan->paths, memory),
-                                                    .declarations = plan->declarations});
+    how->options = handover_give(&(lw_load_options){.declarations = plan->declarations});
     *argv++ = pool_format(memory, "%d", how->options);
     for (size_t i = 0; i < plan->paths.count; i++)
         *argv++ = plan->paths.items[i];
@@ -154,7 +139,7 @@ void rig_close(rig *opened)
     opened->plan = NULL;
 }
 
-static void set_out(trial *run, const score *what, bool recorded, bool brief)
+static void set_out(trial *run, const char *policy, const score *what, bool recorded, bool brief)
 {
     run->recorded = recorded;
     run->brief = brief;
@@ -163,6 +148,7 @@ static void set_out(trial *run, const score *what, bool recorded, bool brief)
     run->snags = run->event_count = run->file_count = 0;
     memcpy(run->steps, what->steps, what->count * sizeof *what->steps);
     memset(run->outcomes, 0, what->count * sizeof *run->outcomes);
+    snprintf(run->policy, sizeof run->policy, "%s", policy);
     char *end = run->script;
     for (size_t i = 0; i < what->line_count; i++)
         end = stpcpy(end, what->lines[i]->text) + 1;
@@ -209,7 +195,7 @@ static char *drain_log(int log, pool **memory)
 take rig_run(rig *on, const score *what, bool brief, pool **memory)
 {
     trial *run = on->shared;
-    set_out(run, what, on->records, brief);
+    set_out(run, on->policy, what, on->records, brief);
     if (!on->broken && (send(on->line, "t", 1, MSG_NOSIGNAL) != 1 || !hear(on)))
         on->broken = !problem_set(&on->why, PROBLEM_SYSTEM, "the checker's runner has gone");
     take result = {.of = what,
@@ -224,18 +210,18 @@ take rig_run(rig *on, const score *what, bool brief, pool **memory)
             result.last = i;
     }
     judge_ending(&result, run->status, memory);
-    if (result.snags & SNAG_PROBLEM)
+    if (result.snags & (SNAG_PROBLEM | SNAG_KEPT_ON_LANE))
         pass_on_problem(run, &on->why);
     return result;
 }
 
-bool rig_become(const rig_plan *plan, const score *what, size_t victim, uint64_t wrong_digest,
-                problem *why)
+bool rig_become(const rig_plan *plan, const char *policy, const score *what, size_t victim,
+                uint64_t wrong_digest, problem *why)
 {
     rig self = {.plan = plan, .memory = -1, .line = -1, .log = -1};
     pool *memory = NULL;
     if (share_memory(&self, why) && self.shared) {
-        set_out(self.shared, what, !plan->plain, false);
+        set_out(self.shared, policy, what, !plan->plain, false);
         self.shared->victim = (uint16_t)victim;
         self.shared->wrong_digest = wrong_digest;
         launch how = {.memory = self.memory, .line = NO_LINE_TO_RUNNER, .log = -1};

@@ -15,6 +15,7 @@ typedef struct rig_plan {
 
 typedef struct rig {
     const rig_plan *plan;
+    const char *policy; /* for the next trial's loads */
     trial *shared;
     int memory, line, log; /* the log is the plain runner's standard error */
     sandbox box;
@@ -48,7 +49,7 @@ void rig_close(rig *opened);
 take rig_run(rig *on, const score *what, bool brief, pool **memory);
 
 /* Becomes a runner that performs the score once. Returns only if that fails. */
-bool rig_become(const rig_plan *plan, const score *what, size_t victim, uint64_t wrong_digest,
-                problem *why);
+bool rig_become(const rig_plan *plan, const char *policy, const score *what, size_t victim,
+                uint64_t wrong_digest, problem *why);
 
 #endif

@@ -134,6 +134,8 @@ static void note_footprints(desk *at, const take *run, sample *const *by_step)
         sample *made = by_step[each->step];
         at->about->outran_watch |=
             each->kind == EVENT_BLIND && each->value && realm_of(each->address) >= REALM_MODULE;
+        if (is_change(each))
+            note_reach(at, run->events, each);
         if (!made || (!locks && !is_access(each)))
             continue;
         uint64_t path = digest_number(each->kind, each->site) % PATHS;
@@ -358,17 +360,9 @@ static const char *find_obstacle(desk *at, const sampling *all)
     return NULL;
 }
 
-static bool is_shadowed(const desk *at)
-{
-    for (const subject *each = at->all->subjects; each->plugin != at->about->plugin; each++)
-        if (strcmp(each->name, at->about->name) == 0)
-            return true;
-    return false;
-}
-
 void survey(desk *at)
 {
-    if (is_shadowed(at)) {
+    if (subject_named(at->all, at->about->name)->plugin != at->about->plugin) {
         at->about->obstacle =
             "an earlier plugin has a procedure of this name; check this one alone";
         return;

@@ -76,21 +76,23 @@ static const char *symbol_at(const symbols *in, uint64_t address)
     return NULL;
 }
 
-words symbols_needs(symbols *of)
+needs symbols_needs(symbols *of)
 {
-    words needs = {0};
+    needs found = {0};
     table all = table_of(of, SHT_DYNSYM);
     GElf_Sym symbol;
     char *name;
     for (size_t i = 1; i < all.count && gelf_getsym(all.data, (int)i, &symbol); i++)
         if (symbol.st_shndx == SHN_UNDEF && (name = elf_strptr(of->elf, all.names, symbol.st_name)))
-            POOL_APPEND(of->memory, needs.items, needs.count, pool_format(of->memory, "%s", name));
+            POOL_APPEND(of->memory, found.functions.items, found.functions.count,
+                        pool_format(of->memory, "%s", name));
     all = table_of(of, SHT_DYNAMIC);
     GElf_Dyn entry;
     for (size_t i = 0; i < all.count && gelf_getdyn(all.data, (int)i, &entry); i++)
         if (entry.d_tag == DT_NEEDED && (name = elf_strptr(of->elf, all.names, entry.d_un.d_val)))
-            POOL_APPEND(of->memory, needs.items, needs.count, pool_format(of->memory, "%s", name));
-    return needs;
+            POOL_APPEND(of->memory, found.libraries.items, found.libraries.count,
+                        pool_format(of->memory, "%s", name));
+    return found;
 }
 
 /* Not by the table of address ranges, which clang leaves out. */

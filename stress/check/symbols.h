@@ -29,7 +29,11 @@ bool symbols_plain_code(symbols *in, uint64_t pc);
 /* Whether it is part of the C++ runtime's locales or standard streams, linked in statically. */
 bool symbols_of_streams(symbols *in, uint64_t address);
 
-/* The undefined symbols and the libraries that the module needs, and their count. */
-words symbols_needs(symbols *of);
+typedef struct needs {
+    words functions; /* all of its undefined symbols */
+    words libraries;
+} needs;
+
+needs symbols_needs(symbols *of);
 
 #endif

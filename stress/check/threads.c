@@ -7,26 +7,26 @@
 
 enum { MOST_RIVALS = 3 };
 
-bool is_instrumented(words needs, const char *prefix)
+bool is_instrumented(words imports, const char *prefix)
 {
-    for (size_t i = 0; i < needs.count; i++)
-        if (strncmp(needs.items[i], prefix, strlen(prefix)) == 0)
+    for (size_t i = 0; i < imports.count; i++)
+        if (strncmp(imports.items[i], prefix, strlen(prefix)) == 0)
             return true;
     return false;
 }
 
-static void scan_imports(desk *at, words needs)
+static void scan_imports(desk *at, words imports)
 {
-    for (size_t i = 0; i < needs.count; i++) {
-        role what = function_named(needs.items[i]).role;
+    for (size_t i = 0; i < imports.count; i++) {
+        role what = function_named(imports.items[i]).role;
         if (what == ROLE_CHANGES || what == ROLE_SETS)
             add_finding(
                 at,
                 (check_finding){
-                    KIND_IMPORT, false, .object = pool_format(&at->lasting, "%s", needs.items[i]),
+                    KIND_IMPORT, false, .object = pool_format(&at->lasting, "%s", imports.items[i]),
                     .summary = pool_format(
                         &at->lasting, "its plugin imports %s, which uses state that all VMs share",
-                        needs.items[i])});
+                        imports.items[i])});
     }
 }
 
@@ -127,18 +127,20 @@ void examine_on_threads(desk *at)
 {
     subject *about = at->about;
     const inquiry *all = at->all;
-    words needs = all->needs[about->plugin - all->listed.plugins];
+    words imports = all->needs[about->plugin - all->listed.plugins].functions;
     const cue *own = about->leads[0].calls;
-    bool compared = stress_pair(at, own[0], about, own[1]);
+    bool compared = share_lane(about, about) || stress_pair(at, own[0], about, own[1]);
     for (size_t i = 1; i < all->subject_count && i <= MOST_RIVALS && !is_refuted(about); i++) {
         const subject *rival =
             &all->subjects[((size_t)(about - all->subjects) + i) % all->subject_count];
-        if (rival->lead_count && about->result.claims && ++about->result.partners)
+        if (rival->lead_count && about->lane != PROCESS_LANE && !share_lane(about, rival) &&
+            ++about->result.partners)
             stress_pair(at, own[0], rival, rival->leads[0].calls[0]);
     }
-    if (all->engine == ENGINE_TSAN && is_instrumented(needs, "__tsan_"))
+    if (all->engine == ENGINE_TSAN && is_instrumented(imports, "__tsan_"))
         return;
-    scan_imports(at, needs);
+    if (about->lane != PROCESS_LANE || about->on_trial)
+        scan_imports(at, imports);
     if (!compared && !about->obstacle)
         about->obstacle = "its results vary with one call at a time, so without the recorder "
                           "there is nothing to compare; build it with -fsanitize=thread";

@@ -74,6 +74,9 @@ enum {
 /* The first threads are the VMs'. The rest are for those that a plugin starts. */
 enum { VM_THREADS = 2, MOST_THREADS = 16 };
 
+/* Named lanes follow. */
+enum { NO_LANE, PROCESS_LANE };
+
 typedef struct event {
     place address;
     uint64_t value; /* of a word: what was read, or what was left there */
@@ -82,6 +85,7 @@ typedef struct event {
     uint32_t size;
     uint16_t step;
     uint16_t import; /* what the plugin called at `site`: 1 + an index of names, or 0 */
+    uint16_t lane;   /* that its call is taken to hold; the recorder leaves it NO_LANE */
     uint8_t kind;
     uint8_t thread;
     uint8_t marks;

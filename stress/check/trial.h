@@ -11,7 +11,7 @@
 enum {
     MOST_STEPS = 512,
     MOST_EVENTS = 1 << 17,
-    MOST_MODULES = 96,
+    MOST_MODULES = 256,
     MOST_IMPORTS = 4096,
     MOST_FILES = 64,
     SCRIPT_SIZE = 1 << 20,
@@ -65,13 +65,14 @@ typedef enum module_role {
 /* What stood in the way of recording or of repeating a trial. */
 enum {
     SNAG_DEADLOCK = 1,
-    SNAG_UNFOLLOWED = 2, /* a thread or an instruction that the recorder cannot follow */
-    SNAG_DENIED = 4,     /* it asked for what the sandbox forbids */
-    SNAG_CHANCE = 8,     /* it used real randomness, or saw the clock move */
-    SNAG_PROBLEM = 16,   /* see `why` */
-    SNAG_NO_FILE = 64,   /* it has failed to find files of many names */
-    SNAG_FILE = 128,     /* it has opened one */
-    SNAG_OUTRUN = 32     /* a step went on after the recorder had tired of it */
+    SNAG_UNFOLLOWED = 2,     /* a thread or an instruction that the recorder cannot follow */
+    SNAG_DENIED = 4,         /* it asked for what the sandbox forbids */
+    SNAG_CHANCE = 8,         /* it used real randomness, or saw the clock move */
+    SNAG_PROBLEM = 16,       /* see `why` */
+    SNAG_NO_FILE = 64,       /* it has failed to find files of many names */
+    SNAG_FILE = 128,         /* it has opened one */
+    SNAG_KEPT_ON_LANE = 256, /* in a trial of one load: `why` has the library's reason */
+    SNAG_OUTRUN = 32         /* a step went on after the recorder had tired of it */
 };
 
 typedef struct trial {
@@ -100,6 +101,7 @@ typedef struct trial {
         char name[NAME_SIZE];
     } files[MOST_FILES];
     char imports[MOST_IMPORTS][NAME_SIZE];
+    char policy[SCRIPT_SIZE]; /* as in lw_load_options */
     char script[SCRIPT_SIZE]; /* the score's lines, each with its NUL, and then an empty one */
     event events[MOST_EVENTS];
 } trial;

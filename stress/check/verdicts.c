@@ -92,13 +92,25 @@ static void pass_verdict(subject *about, pool **memory)
     }
     if (advice && result->verdict != VERDICT_UNSAFE)
         result->advice = advice;
+    if (!result->advice && about->process_state && about->lane > PROCESS_LANE)
+        result->advice = pool_format(memory,
+                                     "it changes state of the C library's or the process's (%s), "
+                                     "which its lane does not keep from other plugins",
+                                     about->process_state);
+    /* On the process-wide lane, a claim that has not been refuted is not relied on either. */
+    result->claims &= about->lane != PROCESS_LANE || result->verdict == VERDICT_UNSAFE;
     sift_findings(result, memory);
+}
+
+bool is_fully_tested(const subject *about)
+{
+    return !obstacle_to(about) && !about->cut_short;
 }
 
 static bool any_untested(const inquiry *all)
 {
     for (const subject *each = all->subjects; each < all->subjects + all->subject_count; each++)
-        if (obstacle_to(each) || each->cut_short)
+        if (!is_fully_tested(each))
             return true;
     return false;
 }
@@ -106,7 +118,7 @@ static bool any_untested(const inquiry *all)
 /* Whatever it touches, a sibling that was not fully tested might touch too. */
 static bool is_fit(const inquiry *all, const subject *about, bool untested)
 {
-    return all->engine == ENGINE_RECORDER && !about->result.claims &&
+    return all->engine == ENGINE_RECORDER && about->on_trial && !about->plugin->info.is_private &&
            about->result.verdict == VERDICT_CLEAN && !about->result.finding_count &&
            !about->entangled && !(untested && about->touch_count);
 }
@@ -124,19 +136,20 @@ static const char *c_string(const char *text, pool **memory)
 static const char *write_proposal(const check_plugin *of, const listed_plugin *listed,
                                   pool **memory)
 {
-    const char *tests = "";
+    pool_text tests;
+    FILE *out = pool_text_open(&tests);
     size_t count = 0;
     for (size_t i = 0; i < of->procedure_count; i++)
         if (of->procedures[i].proposed)
-            tests = pool_format(memory, "%s%sstrcmp(name, \"%s\") == 0", tests,
-                                count++ ? " ||\n        " : "",
-                                c_string(of->procedures[i].name, memory));
+            fprintf(out, "%sstrcmp(name, \"%s\") == 0", count++ ? " ||\n        " : "",
+                    c_string(of->procedures[i].name, memory));
+    const char *condition = pool_text_close(&tests, memory);
     if (count == 0)
         return NULL;
     if (count == listed->info.proc_count && !listed->info.manifest_version)
         return "RXPA_PLUGIN_PROCESS_REENTRANT\n";
     const char *claim = pool_format(
-        memory, "    if (%s)\n        return RXPA_PROCEDURE_CAP_PROCESS_REENTRANT;\n", tests);
+        memory, "    if (%s)\n        return RXPA_PROCEDURE_CAP_PROCESS_REENTRANT;\n", condition);
     if (listed->info.manifest_version == 2)
         return pool_format(
             memory, "    /* In the function that gives each procedure's capabilities: */\n%s",

@@ -225,10 +225,8 @@ static check_finding *add_unraced(const search *in, const take *run, conflict ab
     size_t other = is_subjects(at, run->of, in->paused) ? in->paused + 1 : in->paused;
     if (!is_subjects(at, run->of, other))
         found.partner = pool_format(&at->lasting, "%s", score_line(run->of, other)->call.items[0]);
-    if (found.partner && !at->about->result.claims && makes_claim(at->all, found.partner)) {
-        at->about->entangled = true;
+    if (passes_blame(at, found.partner))
         return NULL;
-    }
     found.object = about.first ? object_name(at, run->events, about.first) : at->about->name;
     if (about.first) {
         found.locations[found.location_count++] = location_of(at, about.first);
@@ -300,7 +298,7 @@ static bool try_point(search *in, uint32_t point)
     at->about->result.schedules++;
     analysis seen = {0};
     if (in->how == NEXT_AT_POINT)
-        seen = analyse(run.events, &at->passing);
+        seen = analyse_take(at, &run);
     add_conflicts(at, &run, &seen);
     size_t victim = find_victim(in, &run);
     if (victim == NO_STEP || run.snags & (SNAG_PROBLEM | SNAG_UNFOLLOWED) ||

@@ -37,7 +37,7 @@ typedef struct call_record {
     alignas(CACHE_LINE) size_t first_of_procedure;
     uint64_t arguments_digest; /* 0 if there are none */
     char policy[POLICY_SIZE];
-    size_t lane; /* among the board's; or NO_LANE */
+    size_t lane;   /* among the board's; or NO_LANE */
     bool bound;    /* the fields above are filled in */
     bool surveyed; /* so are those below */
     bool signalled;

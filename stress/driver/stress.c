@@ -60,7 +60,8 @@ static finding first_finding(const call_record *record)
 
 static void report_lanes(const board *shared, stress_report *report)
 {
-    for (const lane_record *each = shared->lanes; each < shared->lanes + LANES && *each->policy; each++) {
+    for (const lane_record *each = shared->lanes; each < shared->lanes + LANES && *each->policy;
+         each++) {
         lane_report *next = &report->lanes[report->lane_count++];
         memcpy(next->policy, each->policy, POLICY_SIZE - 1);
         next->entries = PEEK(each->entries);

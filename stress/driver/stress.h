@@ -77,7 +77,11 @@ typedef enum finding {
     FOUND_VARIES_LATER
 } finding;
 
-enum { EXCERPT_SIZE = 160, POLICY_SIZE = sizeof "lane:" + LW_MAX_LANE_NAME, LANES = 1 + LW_MAX_LANES };
+enum {
+    EXCERPT_SIZE = 160,
+    POLICY_SIZE = sizeof "lane:" + LW_MAX_LANE_NAME,
+    LANES = 1 + LW_MAX_LANES
+};
 
 /* An outcome is a call's result or signal, and the arguments that it changed. Long ones are cut;
  * `expected` and `actual` keep the place where they part. */

@@ -16,6 +16,11 @@ void recorder_attach(const scope *loaded)
     (void)loaded;
 }
 
+void recorder_add_copies(const scope *loaded)
+{
+    (void)loaded;
+}
+
 recording recorder_begin(recording inner)
 {
     return inner;

@@ -101,6 +101,13 @@ void imports_redirect(const module *of)
         redirect_host_pointers(of);
 }
 
+void imports_forget(uintptr_t start, uintptr_t end)
+{
+    for (size_t i = 0; i < import_count; i++)
+        if (imports[i].slot >= start && imports[i].slot < end)
+            imports[i].slot = 0;
+}
+
 uintptr_t use_import_slot(uintptr_t address, bool writing, uintptr_t pc)
 {
     import *found = imports;

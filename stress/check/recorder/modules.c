@@ -9,16 +9,6 @@ static module modules[MOST_MODULES];
 static const char *paths[MOST_MODULES];
 static size_t module_count;
 
-static bool is_runtime(const char *path)
-{
-    static const char *const names[] = {"libc.so",   "libm.so",      "libgcc_s.so", "libstdc++.so",
-                                        "libc++.so", "libc++abi.so", "libunwind.so"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strncmp(basename(path), names[i], strlen(names[i])) == 0)
-            return true;
-    return false;
-}
-
 static void add_segment(module *to, const ElfW(Phdr) * segment)
 {
     uintptr_t start = to->base + segment->p_vaddr;
@@ -48,7 +38,7 @@ static int note(struct dl_phdr_info *info, size_t size, void *otherwise)
     if (found.relro_end > found.data_start)
         found.data_start = found.relro_end;
     found.is_libc = strncmp(basename(info->dlpi_name), "libc.so", strlen("libc.so")) == 0;
-    found.role = is_runtime(info->dlpi_name) ? MODULE_RUNTIME : *(module_role *)otherwise;
+    found.role = is_runtime_library(info->dlpi_name) ? MODULE_RUNTIME : *(module_role *)otherwise;
     if (!module_of(found.start) && module_count < MOST_MODULES) {
         paths[module_count] = info->dlpi_name;
         modules[module_count++] = found;
@@ -74,14 +64,52 @@ static bool is_among(const char *path, const scope *loaded)
     return false;
 }
 
+static bool is_descriptor(const char *path)
+{
+    return strncmp(path + strspn(path, "/."), "proc/", strlen("proc/")) == 0 &&
+           strstr(path, "/fd/");
+}
+
+/* A copy has no name but a descriptor's. They are loaded in the order of their plugins. */
+static void name_copies(size_t first, const scope *loaded)
+{
+    size_t next = 0;
+    for (size_t i = first; i < module_count; i++) {
+        if (!is_descriptor(paths[i]))
+            continue;
+        while (next < loaded->count && !lw_plugin_describe(loaded->plugins[next])->is_private)
+            next++;
+        if (next == loaded->count)
+            return;
+        paths[i] = lw_plugin_describe(loaded->plugins[next++])->path;
+        modules[i].is_copy = true;
+    }
+}
+
 void modules_note_plugins(const scope *loaded)
 {
+    static size_t published;
     dl_iterate_phdr(note, &(module_role){MODULE_DEPENDENCY});
-    for (size_t i = 0; i < module_count; i++) {
-        if (modules[i].role != MODULE_HOST && loaded && is_among(paths[i], loaded))
-            modules[i].role = MODULE_PLUGIN;
-        recorded->modules[i].role = (uint8_t)modules[i].role;
-        snprintf(recorded->modules[i].path, PATH_SIZE, "%s", paths[i]);
+    if (loaded)
+        name_copies(published, loaded);
+    for (; published < module_count; published++) {
+        module *each = &modules[published];
+        if (each->role != MODULE_HOST && loaded && is_among(paths[published], loaded))
+            each->role = MODULE_PLUGIN;
+        recorded->modules[published].role = (uint8_t)each->role;
+        snprintf(recorded->modules[published].path, PATH_SIZE, "%s", paths[published]);
+    }
+}
+
+/* A destroyed VM's copy is unmapped, and anything may take its addresses. */
+void modules_forget(uintptr_t start, uintptr_t end)
+{
+    for (module *each = modules; each < modules + module_count; each++) {
+        if (each->is_copy && each->start >= start && each->start < end) {
+            pages_forget(each->start, each->end);
+            imports_forget(each->start, each->end);
+            each->start = each->end = 0;
+        }
     }
 }
 

@@ -8,8 +8,10 @@
 
 enum { MOST_REGIONS = 256, MOST_OPEN = 32, TALLIES = 1024 };
 
-static const unsigned stamina_of[] = {
-    [REGION_STATIC] = 96 * WHOLE, [REGION_RUNTIME] = 16 * WHOLE, [REGION_HEAP] = 48 * WHOLE};
+static const unsigned stamina_of[] = {[REGION_STATIC] = 96 * WHOLE,
+                                      [REGION_COPY] = 96 * WHOLE,
+                                      [REGION_RUNTIME] = 16 * WHOLE,
+                                      [REGION_HEAP] = 48 * WHOLE};
 enum { STEP_STAMINA = 3000 * WHOLE, KEENNESS = 8 };
 
 typedef struct region {
@@ -188,7 +190,9 @@ void pages_tire(uintptr_t address, bool writing, unsigned weight)
         (count->writes > (keenness > 1 && within->kind == REGION_STATIC ? UINT_MAX : stamina)
              ? PROT_READ | PROT_WRITE
              : 0);
-    if (protection != count->protection && within->kind != REGION_RUNTIME)
+    /* Nothing that goes unseen in one VM's own copy could order two VMs. */
+    if (protection != count->protection && within->kind != REGION_RUNTIME &&
+        within->kind != REGION_COPY)
         lapse(page, protection & PROT_WRITE);
     if (protection != count->protection && !lifted)
         pages_open(page, false); /* so that it closes no further than that */

@@ -65,12 +65,14 @@ typedef struct module {
     uintptr_t relro_start, relro_end; /* whole pages that were made read-only after relocation */
     module_role role;
     bool is_loader, is_libc;
+    bool is_copy; /* one VM's own */
 } module;
 
 /* Notes what is loaded now as the host's, but for the C runtime. */
 void modules_note_host(void);
 /* Notes what has been loaded since. Those of the scope, if there is one, are the plugins. */
 void modules_note_plugins(const scope *loaded);
+void modules_forget(uintptr_t start, uintptr_t end);
 const module *module_at(size_t index);
 const module *module_of(uintptr_t address);
 module_role role_of(uintptr_t address);
@@ -78,7 +80,7 @@ place place_of(uintptr_t address);
 
 /* pages.c */
 
-typedef enum region_kind { REGION_STATIC, REGION_RUNTIME, REGION_HEAP } region_kind;
+typedef enum region_kind { REGION_STATIC, REGION_COPY, REGION_RUNTIME, REGION_HEAP } region_kind;
 
 /* Adds a region of whole pages, or extends the one that has this start. */
 void pages_add(uintptr_t start, uintptr_t end, region_kind kind);
@@ -129,6 +131,7 @@ typedef struct outcall {
 extern _Thread_local unsigned outcall_count;
 
 void imports_redirect(const module *of);
+void imports_forget(uintptr_t start, uintptr_t end);
 
 /* Notes that code at `pc` uses this address. If it only reads an import slot, gives what is there;
  * else 0. */

@@ -35,6 +35,13 @@ void recorder_prepare(trial *run)
     recorded = run->recorded ? run : NULL;
 }
 
+static region_kind region_for(const module *owner)
+{
+    if (owner->role == MODULE_RUNTIME)
+        return REGION_RUNTIME;
+    return owner->is_copy ? REGION_COPY : REGION_STATIC;
+}
+
 static void watch_new_modules(const scope *loaded)
 {
     static size_t watched;
@@ -46,7 +53,7 @@ static void watch_new_modules(const scope *loaded)
             imports_redirect(each);
         if (each->data_start < each->data_end)
             pages_add(each->data_start & -(uintptr_t)PAGE, round_up(each->data_end, PAGE),
-                      each->role == MODULE_RUNTIME ? REGION_RUNTIME : REGION_STATIC);
+                      region_for(each));
     }
 }
 
@@ -59,6 +66,22 @@ void recorder_attach(const scope *loaded)
     watch_new_modules(loaded);
     attached = true;
     heap_seal();
+}
+
+static void watch_more_modules(const scope *loaded)
+{
+    pages_lift();
+    watch_new_modules(loaded);
+    pages_watch();
+}
+
+void recorder_add_copies(const scope *loaded)
+{
+    bool any = false;
+    for (size_t i = 0; i < loaded->count; i++)
+        any |= lw_plugin_describe(loaded->plugins[i])->is_private;
+    if (attached && any)
+        watch_more_modules(loaded);
 }
 
 bool step_in(void)
@@ -98,11 +121,8 @@ void recorder_end(recording outer)
     if (!attached)
         return;
     step_in();
-    if (this_step.has_loaded) {
-        pages_lift();
-        watch_new_modules(NULL);
-        pages_watch();
-    }
+    if (this_step.has_loaded)
+        watch_more_modules(NULL);
     heap_seal();
     outcall_count = this_step.outer_calls;
     this_step = outer;

@@ -17,6 +17,9 @@ void recorder_prepare(trial *run);
 /* After they are loaded: starts watching them and all that they brought with them. */
 void recorder_attach(const scope *loaded);
 
+/* After another VM has loaded them: watches its private copies too. */
+void recorder_add_copies(const scope *loaded);
+
 typedef struct recording {
     bool active;
     bool serial;     /* the host runs what happens now one at a time */

@@ -297,6 +297,9 @@ static long perform(long number, uintptr_t *arguments, sigset_t *mask)
         if (arguments[0] == SIGSEGV || arguments[0] == SIGSYS)
             arguments[1] = 0;
         break;
+    case SYS_munmap:
+        modules_forget(arguments[0], arguments[0] + arguments[1]);
+        break;
     case SYS_mremap:
         pages_forget(arguments[0], arguments[0] + arguments[1]);
         break;

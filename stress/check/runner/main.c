@@ -91,6 +91,7 @@ int main(int argc, char **argv)
     }
     close(memory);
     int line = atoi(argv[2]);
+    options.policy = run->policy;
     words paths = {argv + FIRST_PLUGIN, (size_t)argc - FIRST_PLUGIN};
     if (!sandbox_locate_all(paths, &options, &run->why))
         return 2;

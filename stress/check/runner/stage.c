@@ -238,6 +238,22 @@ static void race_calls(size_t index)
     stage.due++;
 }
 
+/* No trial asks for a lane, so a procedure that is on one was kept there by the library. */
+static void report_lanes(const scope *loaded)
+{
+    for (size_t i = 0; i < loaded->count; i++) {
+        const lw_plugin_info *plugin = lw_plugin_describe(loaded->plugins[i]);
+        for (size_t k = 0; plugin->is_private && k < plugin->proc_count; k++) {
+            const lw_proc_info *info = lw_describe(lw_plugin_proc(loaded->plugins[i], k));
+            if (info->policy == LW_LEGACY) {
+                problem_set(&stage.run->why, PROBLEM_LOAD, "%s", info->reason);
+                stage.run->snags |= SNAG_KEPT_ON_LANE;
+                return;
+            }
+        }
+    }
+}
+
 static void open_vm(size_t vm)
 {
     stage.calls[vm] = calloc(stage.lines.count + 1, sizeof(call));
@@ -248,6 +264,8 @@ static void open_vm(size_t vm)
                                 &stage.vms[vm], stage.paths, stage.options, &stage.run->why))
         fail();
     stage.vms[vm].on_callback = on_callback;
+    if (stage.run->step_count == 1)
+        report_lanes(&stage.vms[vm]);
 }
 
 /* The host runs factories and destroy hooks one at a time. */
@@ -262,6 +280,8 @@ static void run_hooks(size_t index)
         scope_close(&stage.vms[it->vm]);
     recorder_order(EVENT_RELEASE, &stage.vms);
     recorder_end(outer);
+    if (it->action == ACTION_LOAD && index > 0)
+        recorder_add_copies(&stage.vms[it->vm]);
 }
 
 /* Either timer's signal ends the process. The second is for a call that waits. */

@@ -1,5 +1,5 @@
-/* The command that replays a witness. Whatever the paths and calls hold, pasting it runs only that.
- */
+/* Lines to paste into a shell. Whatever the paths and calls hold, pasting one does only what it
+ * says. */
 #include "cli/check_report.h"
 
 #include "cli/memory.h"
@@ -10,9 +10,8 @@
 #include <string.h>
 
 /* $'...' spells what is not printable. It is in POSIX since 2024, and in bash, zsh and ksh. */
-static void write_word(FILE *out, const char *word)
+static void write_quoted(FILE *out, const char *word)
 {
-    fputc(' ', out);
     if (text_span(word, strlen(word), TEXT_LINE) == strlen(word)) {
         word_write(out, word);
         return;
@@ -21,6 +20,35 @@ static void write_word(FILE *out, const char *word)
     for (const unsigned char *at = (const unsigned char *)word; *at; at++)
         fprintf(out, *at < ' ' || *at > '~' || strchr("'\\!", *at) ? "\\%03o" : "%c", *at);
     fputc('\'', out);
+}
+
+static void write_word(FILE *out, const char *word)
+{
+    if (ftell(out) > 0)
+        fputc(' ', out);
+    write_quoted(out, word);
+}
+
+static void write_policy(FILE *out, const char *overrides)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:=";
+    fputs("LANEWAY_POLICY=", out);
+    if (overrides[strspn(overrides, plain)])
+        write_quoted(out, overrides);
+    else
+        fputs(overrides, out);
+}
+
+char *policy_line(const char *overrides)
+{
+    if (!overrides)
+        return NULL;
+    char *text;
+    size_t length;
+    FILE *out = allocated(open_memstream(&text, &length));
+    write_policy(out, overrides);
+    return allocated(text_finish(out, &text));
 }
 
 static void write_option(FILE *out, const char *name, const char *value)
@@ -36,6 +64,9 @@ char *replay_command(const check_plan *plan, const check_witness *witness)
     char *text;
     size_t length;
     FILE *out = allocated(open_memstream(&text, &length));
+    const char *in_force = secure_getenv("LANEWAY_POLICY");
+    if (in_force && *in_force)
+        write_policy(out, in_force);
     write_word(out, program_invocation_name);
     write_word(out, "check");
     write_option(out, "--policy", plan->options.policy);
@@ -54,6 +85,5 @@ char *replay_command(const check_plan *plan, const check_witness *witness)
         }
         write_word(out, plan->paths.items[i]);
     }
-    text = allocated(text_finish(out, &text));
-    return memmove(text, text + 1, length);
+    return allocated(text_finish(out, &text));
 }

@@ -4,6 +4,16 @@
 
 #include <stddef.h>
 
+/* Whether the library may reuse memory without freeing it, or keep several values in one block.
+ * Either would hide a use after free from AddressSanitizer. */
+#if defined(__SANITIZE_ADDRESS__)
+#define LW_RECYCLES 0
+#elif defined(__has_feature)
+#define LW_RECYCLES (!__has_feature(address_sanitizer))
+#else
+#define LW_RECYCLES 1
+#endif
+
 /* Each gives NULL if there is no memory. */
 void *lw_allocate(size_t size) __attribute__((malloc));
 void *lw_allocate_aligned(size_t size, size_t alignment) __attribute__((malloc));

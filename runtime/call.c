@@ -33,18 +33,6 @@ static LW_COLD lw_status abandon(lw_frame *frame, lw_status status)
     return status;
 }
 
-/* Ends a call that left more than numbers behind it. */
-static LW_NOINLINE lw_status conclude(lw_frame *frame)
-{
-    const lw_proc *proc = lw_frame_proc(frame);
-    lw_call_state *call = lw_frame_call(frame);
-    lw_frame_soil(frame, &lw_call_tenant);
-    lw_status status = lw_outcome(proc, call);
-    lw_value_blank(&call->result); /* while the frame still says whose it is */
-    lw_frame_pop(frame);
-    return status;
-}
-
 /* For a caller that does not know the adapter when it is compiled, or whose call may be watched. */
 static const lw_adapter ANY_ADAPTER = (LW_ON_NAMED_LANE | LW_IN_SESSION) + 1;
 
@@ -83,15 +71,16 @@ LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *p
     result = call->destination;
     if (LW_UNLIKELY(frame->untidy || call->signal.integer ||
                     (call->signal.holds | call->result.holds)))
-        return conclude(frame);
+        return lw_conclude(frame);
     if (LW_LIKELY(result)) {
         if (LW_UNLIKELY(result->holds))
-            return conclude(frame);
+            return lw_conclude(frame);
         result->integer = call->result.integer;
         result->real = call->result.real;
     }
     call->result.integer = 0;
     call->result.real = 0;
+    call->signal.real = 0;
     lw_frame_pop(frame);
     return LW_OK;
 }
@@ -227,7 +216,7 @@ LW_HOT lw_status lw_call_foreign(lw_proc *proc, size_t argc, void **argv, void *
     if (LW_UNLIKELY(status != LW_OK))
         return abandon(frame, status);
     if (LW_UNLIKELY(lw_frame_call(frame)->fault != LW_OK))
-        return conclude(frame);
+        return lw_conclude(frame);
     lw_frame_pop(frame);
     return LW_OK;
 }

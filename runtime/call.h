@@ -5,8 +5,9 @@
 #ifndef LW_RUNTIME_CALL_H
 #define LW_RUNTIME_CALL_H
 
+#include "runtime/brood.h"
 #include "runtime/entry.h"
-#include "runtime/value.h"
+#include "runtime/failure.h"
 
 #include <laneway/host.h>
 
@@ -38,13 +39,17 @@ typedef struct lw_call_state {
     bool fault_worded;        /* the VM's failure describes the fault already */
     bool intercepting;        /* an interceptor is running, and the original is not */
     bool left_bad_text;       /* as it was suspended */
+    bool delivering;          /* the procedure has returned, and its result is being moved */
     lw_suspect *suspects;     /* in the frame's scratch */
     lw_vm *claimed;           /* only without NDEBUG: the VM, if this call was the first into it */
     lw_vm *held;              /* by the chore that is running in this frame */
     lw_session *held_session; /* the same */
     void *signal_handle;      /* that the interceptor was given */
     lw_chores chores;         /* that wait for this call to end */
-    lw_value *spares;         /* in the base alone: see children.c */
+    lw_vm *failed;            /* whose failure the call has recorded */
+    lw_vm *shielded;          /* whose failure waits here while chores run in this frame */
+    lw_failure failure;
+    lw_spares spares; /* in the base alone */
 } lw_call_state;
 
 _Static_assert(sizeof(lw_call_state) <= LW_FRAME_LOCALS, "a call's state fits in its frame");
@@ -63,8 +68,14 @@ void lw_call_suspect(lw_value *value);
 /* Whether text that the call was suspected of is still there. */
 bool lw_call_left_bad_text(const lw_call_state *call);
 
-/* The value is going, so no call of this thread may look at it again. */
-void lw_calls_forget(const lw_value *value);
+/* Keeps the VM's failure from what runs in the frame, until the frame is tidied. */
+void lw_call_shield(lw_frame *frame, lw_vm *vm);
+
+/* The value has been given a buffer for its text. If it is a frame's, that now has to be freed. */
+void lw_calls_note_buffer(const lw_value *value);
+
+/* lw_calls_forget, for a value whose memory is going too. */
+void lw_calls_forget_root(const lw_value *value);
 
 LW_INLINE lw_call_state *lw_frame_call(lw_frame *frame)
 {
@@ -75,6 +86,21 @@ LW_INLINE lw_call_state *lw_frame_call(lw_frame *frame)
 LW_INLINE lw_proc *lw_frame_proc(const lw_frame *frame)
 {
     return frame->gate ? frame->gate->owner : NULL;
+}
+
+/* The value is going, so no call of this thread may deliver its result there. */
+LW_INLINE void lw_calls_forget(const lw_value *value)
+{
+    for (lw_frame *frame = lw_top; frame;
+         frame = LW_UNLIKELY(value->suspended_calls) ? lw_frame_after(frame) : frame->outer)
+        if (LW_UNLIKELY(lw_frame_call(frame)->destination == value))
+            lw_frame_call(frame)->destination = NULL;
+}
+
+/* Whether this thread has a procedure that has yet to return. */
+LW_INLINE bool lw_calls_may_have_handles(void)
+{
+    return lw_top->depth > lw_frame_call(lw_top)->delivering || lw_frames_any_suspended();
 }
 
 #endif

@@ -1,12 +1,50 @@
 /* What a call keeps in its frame, from its start to its tidying. */
 #include "runtime/call.h"
 
+#include "platform/memory.h"
 #include "runtime/vm.h"
+
+void lw_call_shield(lw_frame *frame, lw_vm *vm)
+{
+    lw_call_state *call = lw_frame_call(frame);
+    lw_frame_soil(frame, &lw_call_tenant);
+    vm->holds++;
+    call->shielded = vm;
+    call->failure = vm->failure;
+    vm->failure = (lw_failure){.serial = vm->failure.serial};
+}
+
+static void unshield(lw_call_state *call)
+{
+    lw_vm *vm = call->shielded;
+    call->shielded = NULL;
+    lw_free(vm->failure.words);
+    vm->failure = call->failure;
+    lw_chores_let_go(vm);
+}
+
+/* Finalisers may remove children, and a stale child may have been given a payload. */
+static LW_NOINLINE void settle(lw_frame *frame, lw_vm *failed)
+{
+    lw_spares *spares = &lw_frame_call(frame->base)->spares;
+    for (;; failed = NULL) {
+        if (frame->depth == 1 && !lw_frames_any_suspended())
+            lw_spares_free(spares);
+        if (!lw_unsettled.first)
+            return;
+        lw_chores_settle_after(failed);
+    }
+}
 
 static void tidy(lw_frame *frame)
 {
     lw_call_state *call = lw_frame_call(frame);
-    lw_chores_append(&lw_unsettled, &call->chores);
+    lw_vm *failed = call->failed;
+    call->failed = NULL;
+    if (call->chores.first)
+        lw_chores_append(&lw_unsettled, &call->chores);
+    if (call->shielded)
+        unshield(call);
     if (call->held || call->held_session)
         lw_chore_end(frame);
     lw_value_blank(&call->result);
@@ -17,15 +55,10 @@ static void tidy(lw_frame *frame)
         atomic_store_explicit(&call->claimed->user, NULL, memory_order_relaxed);
     call->claimed = NULL;
     call->fault = LW_OK;
-    call->fault_worded = call->intercepting = call->left_bad_text = false;
+    call->fault_worded = call->intercepting = call->left_bad_text = call->delivering = false;
     call->suspects = NULL;
-
-    lw_value **spares = &lw_frame_call(frame->base)->spares;
-    do {
-        lw_chores_settle();
-        if (*spares && frame->depth == 1 && !lw_frames_any_suspended())
-            lw_children_free_spares(spares);
-    } while (lw_unsettled.first);
+    if (lw_unsettled.first || lw_frame_call(frame->base)->spares.exist)
+        settle(frame, failed);
 }
 
 static void set_aside(lw_frame *frame, bool aside)
@@ -45,7 +78,7 @@ static void evict(lw_frame *frame)
     lw_call_state *call = lw_frame_call(frame);
     lw_value_empty(&call->result);
     lw_value_empty(&call->signal);
-    lw_children_free_spares(&call->spares);
+    lw_spares_free(&call->spares);
 }
 
 const lw_tenant lw_call_tenant = {tidy, set_aside, evict};
@@ -74,19 +107,20 @@ void lw_call_suspect(lw_value *value)
     call->suspects = suspect;
 }
 
-void lw_calls_forget(const lw_value *value)
+void lw_calls_note_buffer(const lw_value *value)
 {
-    for (lw_frame *frame = lw_top; frame;
-         frame = value->suspended_calls ? lw_frame_after(frame) : frame->outer) {
-        lw_call_state *call = lw_frame_call(frame);
-        if (call->destination == value)
-            call->destination = NULL;
-        /* Only a root is freed during a call. A removed child is just made blank. */
-        for (lw_suspect *suspect = call->suspects; suspect && value->is_root;
-             suspect = suspect->next)
+    for (lw_frame *frame = lw_top; frame; frame = frame->outer)
+        if (value == &lw_frame_call(frame)->result || value == &lw_frame_call(frame)->signal)
+            frame->tenant = &lw_call_tenant;
+}
+
+void lw_calls_forget_root(const lw_value *value)
+{
+    lw_calls_forget(value);
+    for (lw_frame *frame = lw_top; frame; frame = frame->outer)
+        for (lw_suspect *suspect = lw_frame_call(frame)->suspects; suspect; suspect = suspect->next)
             if (suspect->value == value)
                 suspect->value = NULL;
-    }
 }
 
 bool lw_call_left_bad_text(const lw_call_state *call)

@@ -31,6 +31,14 @@ void lw_chore_orphan(lw_chore *chore)
     LW_PUSH(&orphans, chore, next);
 }
 
+void lw_chores_let_go(lw_vm *vm)
+{
+    if (vm && --vm->holds == 0) {
+        vm->holds = 1;
+        lw_chore_add(&vm->teardown, NULL, NULL);
+    }
+}
+
 void lw_chore_end(lw_frame *frame)
 {
     lw_call_state *call = lw_frame_call(frame);
@@ -38,10 +46,7 @@ void lw_chore_end(lw_frame *frame)
     lw_session *session = call->held_session;
     call->held = NULL;
     call->held_session = NULL;
-    if (vm && --vm->holds == 0) {
-        vm->holds = 1;
-        lw_chore_add(&vm->teardown, NULL, NULL);
-    }
+    lw_chores_let_go(vm);
     lw_session_release(session);
 }
 
@@ -126,13 +131,16 @@ static void leave_with(lw_frame *frame, lw_chores *chores)
 }
 
 /* Runs what is due on the frame's lane, and adds what falls due on others to the rest. Meanwhile
- * the frame has them all, so that if a chore is left early, unwinding settles them. */
-static void run_in(lw_frame *frame, lw_chores *due, lw_chores *rest)
+ * the frame has them all, so that if a chore is left early, unwinding settles them. Gives
+ * `failed` back, unless that VM is going. */
+static lw_vm *run_in(lw_frame *frame, lw_chores *due, lw_chores *rest, lw_vm *failed)
 {
     LW_CLEANUP(lw_unwind_frame) lw_frame *entered = frame;
     lw_call_state *call = lw_frame_call(frame);
     leave_with(frame, due);
     leave_with(frame, rest);
+    if (failed)
+        lw_call_shield(frame, failed);
     for (lw_chore *chore; (chore = call->chores.first) && chore->lane == frame->gate->lane;) {
         call->chores.first = chore->next;
         call->held = chore->vm;
@@ -141,9 +149,10 @@ static void run_in(lw_frame *frame, lw_chores *due, lw_chores *rest)
         leave_with(frame, &lw_unsettled);
     }
     lw_chores_append(rest, &call->chores);
+    return failed && failed->teardown.run ? NULL : failed;
 }
 
-void lw_chores_settle_some(void)
+void lw_chores_settle_some(lw_vm *failed)
 {
     /* A wait hook may use values, and must not find these. */
     lw_chores rest = lw_unsettled;
@@ -155,7 +164,7 @@ void lw_chores_settle_some(void)
         if (keeper)
             leave_with(keeper, &due);
         else if (lw_lane_visit(lane, &lw_call_tenant, gate_name) == LW_OK)
-            run_in(lw_top, &due, &rest);
+            failed = run_in(lw_top, &due, &rest, failed);
         else
             give_back(due);
     }

@@ -40,18 +40,28 @@ void lw_chores_take(lw_vm *vm);
 /* Adds the work that has been left for any thread. */
 void lw_chores_adopt_orphans(void);
 
+/* Ends a hold on the VM; if that was the last, its teardown falls due. Takes NULL. */
+void lw_chores_let_go(lw_vm *vm);
+
 /* For the frame that a chore has ended in, however it did: lets go of its VM and its session. */
 void lw_chore_end(struct lw_frame *frame);
 
 /* Moves one list to the end of another. */
 void lw_chores_append(lw_chores *to, lw_chores *from);
 
-void lw_chores_settle_some(void);
+void lw_chores_settle_some(lw_vm *failed);
+
+/* For an operation that has recorded its failure in that VM, unless it is NULL. The record stands,
+ * whatever fails in the chores. */
+LW_INLINE void lw_chores_settle_after(lw_vm *failed)
+{
+    if (LW_UNLIKELY(lw_unsettled.first))
+        lw_chores_settle_some(failed);
+}
 
 LW_INLINE void lw_chores_settle(void)
 {
-    if (LW_UNLIKELY(lw_unsettled.first))
-        lw_chores_settle_some();
+    lw_chores_settle_after(NULL);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/failure.h"
 
 #include "platform/memory.h"
+#include "runtime/bytes.h"
 #include "runtime/text.h"
 
 #include <laneway/gate.h>
@@ -28,34 +29,56 @@ lw_status lw_fail_plainly(lw_failure *failure, lw_status status, const char *sub
     return lw_fail(failure, status, "%s: %s", subject, lw_gate_error(status));
 }
 
+/* Room for `size` bytes of words; or NULL. The old words stay, for the caller to free. */
+static char *room_for(lw_failure *failure, size_t size)
+{
+    if (LW_LIKELY(size <= failure->room))
+        return failure->words;
+    failure->words = lw_allocate(size);
+    failure->room = failure->words ? size : 0;
+    return failure->words;
+}
+
+typedef struct phrase {
+    const char *text;
+    size_t length;
+} phrase;
+
+#define PHRASE(text)                                                                               \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+#define SIGNAL_PHRASE(name, number) [number] = PHRASE(" raised signal " #name " (" #number ")"),
+
 /* Some plugins signal as a matter of course, so this reuses the record's memory, and does without
  * printf for the codes that have names. */
 lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, const char *detail)
 {
-#define PHRASE(name, number) [number] = " raised signal " #name " (" #number ")",
-    static const char *const phrases[] = {LW_SIGNALS(PHRASE)};
+    static const phrase phrases[] = {LW_SIGNALS(SIGNAL_PHRASE)};
+    phrase raised = code > 0 && code <= LW_SIGNAL_OTHER ? phrases[code] : (phrase){0};
     char unknown[48];
-    const char *phrase = code > 0 && code <= LW_SIGNAL_OTHER ? phrases[code] : NULL;
-    if (!phrase) {
-        snprintf(unknown, sizeof unknown, " raised signal %s (%d)", lw_signal_name(code), code);
-        phrase = unknown;
-    }
+    if (LW_UNLIKELY(!raised.text))
+        raised = (phrase){unknown, (size_t)sprintf(unknown, " raised signal %s (%d)",
+                                                   lw_signal_name(code), code)};
 
+    size_t name_length = strlen(procedure);
     size_t detail_size = strlen(detail) + 1;
-    size_t lead = strlen(procedure) + strlen(phrase) + (*detail ? 2 : 0);
+    size_t lead = name_length + raised.length + (*detail ? 2 : 0);
     char *old = failure->words;
-    bool fits = lead + detail_size <= failure->room;
-    size_t room = fits ? failure->room : lead + detail_size;
-    char *words = fits ? old : lw_allocate(room);
-    *failure = (lw_failure){.status = LW_SIGNAL, .signal = code, .serial = failure->serial + 1};
-    if (words) {
-        *failure = (lw_failure){LW_SIGNAL, code, words, room, words + lead, failure->serial};
-        memmove(words + lead, detail, detail_size);
-        char *colon = stpcpy(stpcpy(words, procedure), phrase);
+    char *words = room_for(failure, lead + detail_size);
+    failure->status = LW_SIGNAL;
+    failure->signal = code;
+    failure->detail = words ? words + lead : NULL;
+    failure->serial++;
+    if (LW_LIKELY(words)) {
+        /* The detail goes first, since it may be in the old words. */
+        lw_move_bytes(words + lead, detail, detail_size);
+        lw_move_bytes(words, procedure, name_length);
+        memcpy(words + name_length, raised.text, raised.length);
         if (detail_size > 1)
-            colon[0] = ':', colon[1] = ' ';
+            words[lead - 2] = ':', words[lead - 1] = ' ';
     }
-    if (!fits)
+    if (LW_UNLIKELY(words != old))
         lw_free(old);
     return LW_SIGNAL;
 }

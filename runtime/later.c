@@ -4,7 +4,7 @@
 
 void lw_value_release(lw_value *value)
 {
-    if (!value || !value->is_root)
+    if (!value || value->place != LW_IN_A_VM)
         return;
     lw_root *root = (lw_root *)value;
     LW_PUSH(&root->vm->released, root, next_released);

@@ -1,5 +1,6 @@
 #include "runtime/outcome.h"
 
+#include "runtime/move.h"
 #include "runtime/vm.h"
 
 #include <string.h>
@@ -27,7 +28,8 @@ lw_status lw_take_signal(const lw_proc *proc, lw_value *signal)
     return LW_SIGNAL;
 }
 
-lw_status lw_outcome(const lw_proc *proc, lw_call_state *call)
+/* Records what is wrong, if anything is. */
+static LW_NOINLINE lw_status find_failure(const lw_proc *proc, lw_call_state *call)
 {
     lw_failure *failure = &proc->vm->failure;
     const char *name = proc->entry->info.name;
@@ -38,11 +40,41 @@ lw_status lw_outcome(const lw_proc *proc, lw_call_state *call)
     if ((call->suspects || call->left_bad_text) && lw_call_left_bad_text(call))
         return lw_fail_signal(failure, name, LW_SIGNAL_UNICODE_ERROR,
                               "it wrote text that is not UTF-8");
-    lw_status status = call->fault;
-    if (status == LW_SIGNAL)
+    if (call->fault == LW_SIGNAL)
         return lw_fail_signal(failure, name, LW_SIGNAL_FAILURE,
                               "it passed on a signal from another VM");
-    if (status == LW_OK && call->destination)
-        status = lw_value_move(call->destination, &call->result);
-    return status == LW_OK ? LW_OK : lw_fail_plainly(failure, status, name);
+    return call->fault == LW_OK ? LW_OK : lw_fail_plainly(failure, call->fault, name);
+}
+
+LW_INLINE lw_status deliver(const lw_proc *proc, lw_call_state *call)
+{
+    lw_status status = call->destination ? lw_value_move(call->destination, &call->result) : LW_OK;
+    return LW_LIKELY(status == LW_OK)
+               ? LW_OK
+               : lw_fail_plainly(&proc->vm->failure, status, proc->entry->info.name);
+}
+
+lw_status lw_conclude(lw_frame *frame)
+{
+    const lw_proc *proc = frame->gate->owner;
+    lw_call_state *call = lw_frame_call(frame);
+    lw_status status = LW_OK;
+    /* A fault soils the frame, and so does bad text. */
+    if (frame->soiled || call->signal.integer || call->signal.holds)
+        status = find_failure(proc, call);
+    call->delivering = true;
+    if (LW_LIKELY(status == LW_OK))
+        status = deliver(proc, call);
+    /* While the frame still says whose they are. */
+    lw_value_blank(&call->result);
+    lw_value_blank(&call->signal);
+    call->delivering = false;
+
+    if (LW_UNLIKELY(lw_unsettled.first))
+        lw_frame_soil(frame, &lw_call_tenant);
+    if (LW_UNLIKELY(status != LW_OK) && frame->soiled)
+        call->failed = proc->vm;
+    lw_frame_tidy(frame);
+    lw_top = frame->outer;
+    return status;
 }

@@ -6,8 +6,9 @@
 
 #include <laneway/signals.h>
 
-/* Records the call's failure in its VM, or else delivers its result. */
-lw_status lw_outcome(const lw_proc *proc, lw_call_state *call);
+/* Ends a call that left more than numbers behind it: records its failure in its VM, or else
+ * delivers its result, and pops its frame. */
+lw_status lw_conclude(lw_frame *frame);
 
 /* If the procedure raised a signal, records it in the VM, clears it and gives LW_SIGNAL. */
 lw_status lw_take_signal(const lw_proc *proc, lw_value *signal);

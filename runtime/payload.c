@@ -2,9 +2,10 @@
  * changed or gone, so it is given a stand-in. */
 #include "runtime/call.h"
 
-#include "platform/memory.h"
+#include "runtime/bytes.h"
 #include "runtime/plugin.h"
 #include "runtime/vm.h"
+#include "sessions/reserve.h"
 
 #include <string.h>
 
@@ -73,7 +74,7 @@ void lw_payload_drop(lw_value *value)
     /* Ending a session runs plugin code, as a finaliser does. */
     bool has_finalizer = !payload->finalized && payload->hooks && payload->hooks->finalize;
     if (!has_finalizer && lw_session_release_unless_last(payload->session)) {
-        lw_free(payload);
+        lw_reserve_give(payload, sizeof *payload + payload->length);
         return;
     }
     payload->integer = value->integer;
@@ -89,7 +90,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
     if (length > LW_MAX_BYTES)
         return LW_SIZE_LIMIT;
     /* The old payload goes last, since the bytes may be in it. */
-    lw_payload *payload = lw_allocate(sizeof *payload + length);
+    lw_payload *payload = lw_reserve_take(sizeof *payload + length);
     if (!payload) {
         /* A copy hook has no way to pass this on. */
         if (lw_top->gate && lw_top->gate->name == copy_gate_name)
@@ -100,8 +101,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
                             .session = hooks ? lw_session_hold(find_provider(value, hooks)) : NULL,
                             .flags = flags,
                             .length = length};
-    if (length)
-        memcpy(payload->bytes, bytes, length);
+    lw_move_bytes((char *)payload->bytes, bytes, length);
     if (value->payload)
         lw_payload_drop(value);
     attach(value, payload);

@@ -14,8 +14,6 @@ static inline bool lw_is_blank(char letter)
     return letter == ' ' || (letter >= '\t' && letter <= '\r');
 }
 
-bool lw_is_utf8(const char *text, size_t length);
-
 /* For the caller to free; NULL if memory is short. */
 char *lw_format(const char *format, ...) LW_PRINTF(1, 2);
 char *lw_format_list(const char *format, va_list arguments) LW_PRINTF(1, 0);

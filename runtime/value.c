@@ -2,17 +2,9 @@
 
 #include "platform/memory.h"
 #include "runtime/call.h"
+#include "runtime/children.h"
+#include "runtime/move.h"
 #include "runtime/vm.h"
-
-#include <string.h>
-
-/* Text up to this long is copied when a value is moved, so that both sides keep their buffers. */
-enum { COPIED_TEXT = 256 };
-
-/* A buffer up to this size is kept however little of it is used. */
-enum { KEPT_BUFFER = 65536 };
-
-static const uint16_t ANY_TEXT = LW_HOLDS_TEXT | LW_HOLDS_BAD_TEXT;
 
 lw_value *lw_value_create(lw_vm *vm)
 {
@@ -23,7 +15,7 @@ lw_value *lw_value_create(lw_vm *vm)
         lw_fail_plainly(&vm->failure, LW_NO_MEMORY, "cannot create a value");
         return NULL;
     }
-    *root = (lw_root){.value.is_root = true, .vm = vm, .older = vm->values};
+    *root = (lw_root){.value.place = LW_IN_A_VM, .vm = vm, .older = vm->values};
     if (root->older)
         root->older->newer = root;
     vm->values = root;
@@ -37,24 +29,23 @@ void lw_root_free(lw_root *root)
     *(root->newer ? &root->newer->older : &root->vm->values) = root->older;
     if (root->older)
         root->older->newer = root->newer;
-    lw_calls_forget(&root->value);
+    lw_calls_forget_root(&root->value);
     lw_value_empty(&root->value);
     lw_free(root);
 }
 
 void lw_value_destroy(lw_value *value)
 {
-    if (value && value->is_root)
+    if (value && value->place == LW_IN_A_VM)
         lw_root_free((lw_root *)value);
     lw_chores_settle();
 }
 
 lw_vm *lw_value_owner(const lw_value *value)
 {
-    while (value->parent)
-        value = value->parent;
+    value = lw_eldest_of(value);
     const lw_proc *proc = lw_frame_proc(lw_top);
-    return value->is_root ? ((const lw_root *)value)->vm : proc ? proc->vm : NULL;
+    return value->place == LW_IN_A_VM ? ((const lw_root *)value)->vm : proc ? proc->vm : NULL;
 }
 
 lw_status lw_value_report(const lw_value *value, lw_status status)
@@ -63,13 +54,10 @@ lw_status lw_value_report(const lw_value *value, lw_status status)
     return vm ? lw_fail_plainly(&vm->failure, status, "cannot change the value") : status;
 }
 
-/* The last act of setting a number or a string. */
-static void drop_hooked_payload(lw_value *value)
+void lw_value_drop_hooks(lw_value *value)
 {
-    if (LW_UNLIKELY(value->holds & LW_HOLDS_HOOKS)) {
-        lw_payload_drop(value);
-        lw_chores_settle();
-    }
+    lw_payload_drop(value);
+    lw_chores_settle();
 }
 
 void lw_value_set_int_dropping_hooks(lw_value *value, int64_t number)
@@ -91,10 +79,7 @@ int64_t lw_get_int(const lw_value *value)
 
 void lw_set_float(lw_value *value, double number)
 {
-    if (!value)
-        return;
-    value->real = number;
-    drop_hooked_payload(value);
+    lw_value_set_float(value, number);
 }
 
 double lw_get_float(const lw_value *value)
@@ -112,86 +97,7 @@ lw_numbers *lw_value_numbers(lw_value *value)
     return (lw_numbers *)value;
 }
 
-static size_t buffer_size(const lw_value *value)
-{
-    return value->heap_text ? value->heap_size : sizeof value->short_text;
-}
-
-static void note_text(lw_value *value, size_t length)
-{
-    value->length = (uint32_t)length;
-    value->holds = (uint16_t)((value->holds & ~ANY_TEXT) | (length ? LW_HOLDS_TEXT : 0));
-}
-
-/* Gives the value a buffer that suits the text, which may be in the old one. */
-static LW_NOINLINE lw_status store_text_anew(lw_value *value, const char *text, size_t length)
-{
-    if (length > LW_MAX_BYTES)
-        return LW_SIZE_LIMIT;
-    char *old = value->heap_text;
-    char *buffer = value->short_text;
-    if (length < sizeof value->short_text) {
-        value->heap_text = NULL;
-    } else {
-        size_t size = length + (length < KEPT_BUFFER ? length / 2 : 0) + 1;
-        buffer = lw_allocate(size);
-        if (!buffer)
-            return LW_NO_MEMORY;
-        value->heap_text = buffer;
-        value->heap_size = size;
-    }
-    memcpy(buffer, text, length);
-    buffer[length] = '\0';
-    note_text(value, length);
-    lw_free(old);
-    return LW_OK;
-}
-
-static bool buffer_suits(const lw_value *value, size_t length)
-{
-    size_t size = buffer_size(value);
-    return length < size && (size <= KEPT_BUFFER || length >= size / 4);
-}
-
-LW_INLINE lw_status store_text(lw_value *value, const char *text, size_t length)
-{
-    if (LW_UNLIKELY(!buffer_suits(value, length)))
-        return store_text_anew(value, text, length);
-    char *buffer = value->heap_text ? value->heap_text : value->short_text;
-    memmove(buffer, text, length);
-    buffer[length] = '\0';
-    note_text(value, length);
-    return LW_OK;
-}
-
-lw_status lw_set_string_n(lw_value *value, const char *text, size_t length)
-{
-    if (!value || (!text && length))
-        return lw_value_report(value, LW_INVALID);
-    /* The payload goes last, since the text may be in it. */
-    lw_status status = store_text(value, text ? text : "", length);
-    if (LW_UNLIKELY(status != LW_OK))
-        return lw_value_report(value, status);
-    drop_hooked_payload(value);
-    return LW_OK;
-}
-
-lw_status lw_set_string(lw_value *value, const char *text)
-{
-    return text ? lw_set_string_n(value, text, strlen(text)) : lw_value_report(value, LW_INVALID);
-}
-
-const char *lw_get_string(const lw_value *value)
-{
-    return value ? lw_value_text(value) : "";
-}
-
-size_t lw_get_string_length(const lw_value *value)
-{
-    return value ? value->length : 0;
-}
-
-static void drop_payload_and_members(lw_value *value)
+void lw_value_drop_parts(lw_value *value)
 {
     if (value->payload)
         lw_payload_drop(value);
@@ -199,11 +105,19 @@ static void drop_payload_and_members(lw_value *value)
         lw_members_drop(value);
 }
 
+void lw_value_drop_all(lw_value *value)
+{
+    lw_value_drop_parts(value);
+    if (value->buffer.exists)
+        lw_reserve_give(value->buffer.bytes, value->buffer.size);
+}
+
 void lw_value_reset(lw_value *value)
 {
-    drop_payload_and_members(value);
+    if (value->holds & LW_HOLDS_PARTS)
+        lw_value_drop_parts(value);
     if (value->length)
-        store_text(value, "", 0);
+        lw_text_store(value, "", 0);
     value->integer = 0;
     value->real = 0;
 }
@@ -211,50 +125,22 @@ void lw_value_reset(lw_value *value)
 void lw_value_clear(lw_value *value)
 {
     if (value)
-        lw_value_reset(value);
+        lw_value_blank(value);
     lw_chores_settle();
 }
 
-void lw_value_empty(lw_value *value)
+lw_status lw_value_move_parts(lw_value *destination, lw_value *source)
 {
-    drop_payload_and_members(value);
-    lw_free(value->heap_text);
-    *value = (lw_value){0};
-}
-
-/* Cannot fail: text that cannot be copied is in a heap buffer, and that changes hands. */
-static void move_text(lw_value *destination, lw_value *source)
-{
-    if (source->length <= COPIED_TEXT &&
-        store_text(destination, lw_value_text(source), source->length) == LW_OK)
-        return;
-    lw_value old = *destination;
-    destination->heap_text = source->heap_text;
-    destination->heap_size = source->heap_size;
-    note_text(destination, source->length);
-    source->heap_text = old.heap_text;
-    source->heap_size = old.heap_size;
-}
-
-lw_status lw_value_move(lw_value *destination, lw_value *source)
-{
-    if (LW_UNLIKELY(source->members && destination->parent)) {
+    if (LW_UNLIKELY(source->members && lw_is_child(destination))) {
         lw_status status = lw_members_check_move(destination, source);
         if (status != LW_OK)
             return status;
     }
-    drop_payload_and_members(destination);
-    destination->integer = source->integer;
-    destination->real = source->real;
+    lw_value_drop_parts(destination);
     destination->payload = source->payload;
     source->payload = NULL;
     if (source->members)
         lw_members_move(destination, source);
-    move_text(destination, source);
-    destination->holds = source->holds;
-    source->holds = 0;
-    store_text(source, "", 0);
-    lw_value_blank(source);
     return LW_OK;
 }
 
@@ -264,10 +150,23 @@ lw_status lw_value_duplicate(lw_value *blank, const lw_value *source)
     lw_status status = source->payload ? lw_payload_copy(blank, source) : LW_OK;
     blank->integer = source->integer;
     blank->real = source->real;
-    if (status == LW_OK)
-        status = store_text(blank, lw_value_text(source), source->length);
+    if (status == LW_OK && (source->length | blank->length))
+        status = lw_text_store(blank, lw_value_text(source), source->length);
     if (status == LW_OK && source->members)
         status = lw_members_copy(blank, source);
+    return status;
+}
+
+/* By way of a temporary, so that the two may overlap and a failure changes nothing. */
+static lw_status copy_with_parts(lw_value *destination, const lw_value *source)
+{
+    lw_root copy = {.value.place = LW_IN_A_VM, .vm = lw_value_owner(destination)};
+    lw_status status = lw_value_duplicate(&copy.value, source);
+    if (status == LW_OK)
+        status = lw_value_move(destination, &copy.value);
+    lw_value_empty(&copy.value);
+    lw_value_report(destination, status);
+    lw_chores_settle_after(status == LW_OK ? NULL : copy.vm);
     return status;
 }
 
@@ -277,12 +176,12 @@ lw_status lw_value_copy(lw_value *destination, const lw_value *source)
         return lw_value_report(destination, LW_INVALID);
     if (destination == source)
         return LW_OK;
-    lw_root copy = {.value.is_root = true, .vm = lw_value_owner(destination)};
-    lw_status status = lw_value_duplicate(&copy.value, source);
-    if (status == LW_OK)
-        status = lw_value_move(destination, &copy.value);
-    lw_value_empty(&copy.value);
-    lw_value_report(destination, status);
-    lw_chores_settle();
-    return status;
+    if ((destination->holds | source->holds) & LW_HOLDS_PARTS)
+        return copy_with_parts(destination, source);
+    lw_status status = lw_text_store(destination, lw_value_text(source), source->length);
+    if (status != LW_OK)
+        return lw_value_report(destination, status);
+    destination->integer = source->integer;
+    destination->real = source->real;
+    return LW_OK;
 }

@@ -1,5 +1,6 @@
-/* How values are stored. value.c has their text and their lives, children.c their children, and
- * payload.c their payloads. The functions here leave finalisers unsettled (chores.h). */
+/* How values are stored. value.c has their numbers and their lives, value_text.c their text,
+ * children.c their children, and payload.c their payloads. The functions here leave finalisers
+ * unsettled (chores.h). */
 #ifndef LW_RUNTIME_VALUE_H
 #define LW_RUNTIME_VALUE_H
 
@@ -15,26 +16,37 @@ enum {
     LW_HOLDS_BAD_TEXT = 2, /* a plugin wrote it, and it is not UTF-8 */
     LW_HOLDS_PAYLOAD = 4,
     LW_HOLDS_HOOKS = 8,
-    LW_HOLDS_MEMBERS = 16
+    LW_HOLDS_MEMBERS = 16,
+    LW_HOLDS_PARTS = LW_HOLDS_PAYLOAD | LW_HOLDS_MEMBERS
 };
 
-/* Zero is a blank value. It is a VM's (a root), a child, or part of a call. */
+/* The places of values that are not children. A child's is its number in its brood (brood.h). */
+enum { LW_IN_A_CALL = 0, LW_IN_A_VM = UINT8_MAX };
+
+enum { LW_SHORT_TEXT = 24 };
+
+/* Zero is a blank value that is part of a call. */
 struct lw_value {
     int64_t integer;
     double real;
     uint16_t holds;
-    bool is_root;
+    uint8_t place;
     uint8_t suspended_calls; /* that will deliver their results here; UINT8_MAX is for good */
     uint32_t length;
-    char *heap_text; /* NULL while the text is in `short_text`; kept for reuse when it is empty */
     union {
-        char short_text[32];
-        size_t heap_size;
+        char short_text[LW_SHORT_TEXT];
+        struct {
+            char *bytes; /* kept for reuse when the text is empty */
+            size_t size;
+            char unused[7];
+            bool exists; /* the last byte of short text is always NUL */
+        } buffer;
     };
     struct lw_payload *payload;
     struct lw_members *members;
-    lw_value *parent;
 };
+
+_Static_assert(sizeof(lw_value) == LW_CACHE_LINE, "a value is as long as a cache line");
 
 typedef struct lw_root {
     lw_value value;
@@ -44,16 +56,6 @@ typedef struct lw_root {
     struct lw_root *next_released;
 } lw_root;
 
-/* A value's class and children. Only the slots from `first` to `first + count` mean anything, and
- * NULL there is a blank child that nobody has asked for yet. */
-typedef struct lw_members {
-    char *class_name;
-    size_t first;
-    size_t count;
-    size_t capacity;
-    lw_value *slots[];
-} lw_members;
-
 /* The VM of the value's root; for what is part of a call, the innermost call's, or NULL. */
 lw_vm *lw_value_owner(const lw_value *value);
 
@@ -62,26 +64,16 @@ lw_status lw_value_report(const lw_value *value, lw_status status);
 
 void lw_value_reset(lw_value *value);
 
-/* The same, and frees the memory that a blank value keeps for reuse. */
-void lw_value_empty(lw_value *value);
+/* Lets go of the payload and the members. */
+void lw_value_drop_parts(lw_value *value);
+
+/* The same, and of the text's buffer. The value is left for lw_value_empty to finish. */
+void lw_value_drop_all(lw_value *value);
 
 void lw_root_free(lw_root *root);
 
-/* Replaces all of `destination` with what `source` holds, and leaves `source` blank. Neither is
- * inside the other. */
-lw_status lw_value_move(lw_value *destination, lw_value *source);
-
-lw_status lw_children_insert(lw_value *value, size_t index, lw_value **child);
-lw_status lw_members_copy(lw_value *destination, const lw_value *source);
-lw_status lw_members_check_move(const lw_value *destination, const lw_value *source);
-void lw_members_move(lw_value *destination, lw_value *source);
-void lw_members_drop(lw_value *value);
-
 /* Copies into a blank value. What a failure leaves there is for the caller to clear. */
 lw_status lw_value_duplicate(lw_value *blank, const lw_value *source);
-
-/* Frees a list of removed children that no call can have a handle to any more. */
-void lw_children_free_spares(lw_value **spares);
 
 lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
                          const lw_payload_hooks *hooks, unsigned flags);
@@ -93,7 +85,7 @@ void lw_payload_drop(lw_value *value);
 
 LW_INLINE const char *lw_value_text(const lw_value *value)
 {
-    return value->heap_text ? value->heap_text : value->short_text;
+    return value->buffer.exists ? value->buffer.bytes : value->short_text;
 }
 
 /* lw_value_reset, for a value that seldom holds more than numbers. */
@@ -104,6 +96,22 @@ LW_INLINE void lw_value_blank(lw_value *value)
     value->integer = 0;
     value->real = 0;
 }
+
+LW_INLINE bool lw_value_has_memory(const lw_value *value)
+{
+    return (value->holds & LW_HOLDS_PARTS) | value->buffer.exists;
+}
+
+/* Makes the value blank, and frees the memory that a blank value keeps for reuse. */
+LW_INLINE void lw_value_empty(lw_value *value)
+{
+    if (LW_UNLIKELY(lw_value_has_memory(value)))
+        lw_value_drop_all(value);
+    *value = (lw_value){.place = value->place};
+}
+
+/* The last act of setting a number or a string, for a value that has a payload with hooks. */
+LW_COLD void lw_value_drop_hooks(lw_value *value);
 
 LW_COLD void lw_value_set_int_dropping_hooks(lw_value *value, int64_t number);
 
@@ -116,6 +124,15 @@ LW_INLINE void lw_value_set_int(lw_value *value, int64_t number)
         lw_value_set_int_dropping_hooks(value, number);
     else
         value->integer = number;
+}
+
+LW_INLINE void lw_value_set_float(lw_value *value, double number)
+{
+    if (LW_UNLIKELY(!value))
+        return;
+    value->real = number;
+    if (LW_UNLIKELY(value->holds & LW_HOLDS_HOOKS))
+        lw_value_drop_hooks(value);
 }
 
 #endif

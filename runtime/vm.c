@@ -5,6 +5,8 @@
 #include "runtime/host.h"
 #include "runtime/plugin.h"
 
+#include <laneway/allocator.h>
+
 lw_status lw_vm_create(const lw_vm_options *options, lw_vm **vm)
 {
     if (!vm)
@@ -53,6 +55,7 @@ static void tear_down(lw_chore *teardown)
     lw_methods_forget(&vm->methods);
     lw_free(vm->failure.words);
     lw_free(vm);
+    lw_trim();
 }
 
 void lw_vm_destroy(lw_vm *vm)

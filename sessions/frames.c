@@ -2,6 +2,8 @@
 
 #include "platform/memory.h"
 
+#include <laneway/allocator.h>
+
 #include <string.h>
 
 /* Small requests share a spill of this size. */
@@ -9,6 +11,7 @@ enum { SPILL_SIZE = 16384 };
 
 struct lw_spill {
     struct lw_spill *older;
+    size_t size;
     alignas(max_align_t) unsigned char bytes[];
 };
 
@@ -17,13 +20,18 @@ static lw_frame no_stack;
 
 LW_THREAD_LOCAL lw_frame *lw_top = &no_stack;
 
+static LW_NOINLINE void drop_spills(lw_frame *frame)
+{
+    for (struct lw_spill *spill; (spill = frame->spills);) {
+        frame->spills = spill->older;
+        lw_reserve_give(spill, sizeof *spill + spill->size);
+    }
+}
+
 static void reset_scratch(lw_frame *frame)
 {
-    while (frame->spills) {
-        struct lw_spill *spill = frame->spills;
-        frame->spills = spill->older;
-        lw_free(spill);
-    }
+    if (LW_UNLIKELY(frame->spills))
+        drop_spills(frame);
     frame->scratch_next = frame->scratch;
     frame->scratch_left = sizeof frame->scratch;
 }
@@ -42,8 +50,10 @@ static lw_frame *create_frame(struct lw_caller *caller)
 lw_status lw_frames_open(struct lw_caller *caller)
 {
     lw_frame *base = create_frame(caller);
-    if (!base)
+    if (!base || !(base->reserve = lw_allocate_zeroed(1, sizeof *base->reserve))) {
+        lw_free(base);
         return LW_NO_MEMORY;
+    }
     base->suspension.previous = base->suspension.next = &base->suspension;
     base->base = base;
     lw_top = base;
@@ -63,8 +73,11 @@ void lw_frames_free(lw_frame *frame)
 
 void lw_frames_close(void)
 {
-    lw_frames_free(lw_top);
+    lw_frame *base = lw_top;
+    lw_trim();
+    lw_free(base->reserve);
     lw_top = &no_stack;
+    lw_frames_free(base);
 }
 
 void lw_frame_link(lw_frame *outer, lw_frame *inner)
@@ -73,6 +86,7 @@ void lw_frame_link(lw_frame *outer, lw_frame *inner)
     inner->outer = outer;
     inner->depth = outer->depth + 1;
     inner->base = outer->base;
+    inner->reserve = outer->reserve;
 }
 
 lw_status lw_frames_grow(void)
@@ -87,33 +101,20 @@ lw_status lw_frames_grow(void)
     return LW_OK;
 }
 
-static void *add_spill(lw_frame *frame, size_t size)
+void *lw_frame_spill(lw_frame *frame, size_t size)
 {
-    struct lw_spill *spill = lw_allocate(sizeof *spill + size);
+    bool is_shared = size <= SPILL_SIZE / 4;
+    size_t room = is_shared ? SPILL_SIZE - sizeof(struct lw_spill) : size;
+    struct lw_spill *spill = lw_reserve_take(sizeof *spill + room);
     if (!spill)
         return NULL;
-    spill->older = frame->spills;
+    *spill = (struct lw_spill){frame->spills, room};
     frame->spills = spill;
-    return spill->bytes;
-}
-
-void *lw_frame_scratch(lw_frame *frame, size_t size)
-{
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    frame->untidy = true;
-    if (LW_UNLIKELY(size > frame->scratch_left)) {
-        if (size > SPILL_SIZE / 4)
-            return add_spill(frame, size);
-        unsigned char *spill = add_spill(frame, SPILL_SIZE);
-        if (!spill)
-            return NULL;
-        frame->scratch_next = spill;
-        frame->scratch_left = SPILL_SIZE;
+    if (is_shared) {
+        frame->scratch_next = spill->bytes + size;
+        frame->scratch_left = room - size;
     }
-    void *memory = frame->scratch_next;
-    frame->scratch_next += size;
-    frame->scratch_left -= size;
-    return memory;
+    return spill->bytes;
 }
 
 static void finish_popping(lw_frame *const *interrupted)
@@ -122,14 +123,20 @@ static void finish_popping(lw_frame *const *interrupted)
         lw_frame_pop(*interrupted);
 }
 
+static LW_NOINLINE void tidy_locals(lw_frame *frame)
+{
+    LW_CLEANUP(finish_popping) lw_frame *interrupted = frame;
+    frame->tenant->tidy(frame);
+    interrupted = NULL;
+    frame->soiled = false;
+}
+
 void lw_frame_tidy(lw_frame *frame)
 {
     frame->gate = NULL;
-    if (frame->tenant) {
-        LW_CLEANUP(finish_popping) lw_frame *interrupted = frame;
-        frame->tenant->tidy(frame);
-        interrupted = NULL;
-    }
+    if (frame->soiled)
+        tidy_locals(frame);
     reset_scratch(frame);
     frame->untidy = false;
+    lw_reserve_age(frame->reserve);
 }

@@ -7,6 +7,7 @@
 #define LW_SESSIONS_FRAMES_H
 
 #include "platform/compiler.h"
+#include "sessions/reserve.h"
 
 #include <laneway/fibre.h>
 
@@ -15,7 +16,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LW_FRAME_LOCALS = 320, LW_FRAME_SCRATCH = 2048 };
+enum { LW_FRAME_LOCALS = 384, LW_FRAME_SCRATCH = 2048 };
 
 typedef struct lw_frame lw_frame;
 
@@ -49,8 +50,10 @@ struct lw_frame {
     size_t depth;             /* 0 for the base, which is no call */
     const lw_tenant *tenant;  /* NULL while the locals have never needed tidying */
     bool untidy;              /* the locals or the scratch need tidying after this call */
+    bool soiled;              /* the locals do */
     alignas(LW_CACHE_LINE) unsigned char locals[LW_FRAME_LOCALS]; /* zero at first */
     lw_frame *base;
+    lw_reserve *reserve; /* the thread's; NULL if it has no stack */
     lw_watch watch;
     lw_suspension suspension;
     struct lw_spill *spills; /* scratch that did not fit */
@@ -69,8 +72,8 @@ void lw_frames_close(void);
 /* Makes lw_top->inner, which is NULL. */
 lw_status lw_frames_grow(void);
 
-/* Memory that lasts until the frame is tidied, aligned for any type; NULL if there is none. */
-void *lw_frame_scratch(lw_frame *frame, size_t size);
+/* lw_frame_scratch, for a rounded size that there is no room left for. */
+void *lw_frame_spill(lw_frame *frame, size_t size);
 
 void lw_frame_tidy(lw_frame *frame);
 
@@ -103,7 +106,20 @@ LW_INLINE lw_frame *lw_suspended_frame(lw_suspension *suspension)
 LW_INLINE void lw_frame_soil(lw_frame *frame, const lw_tenant *tenant)
 {
     frame->tenant = tenant;
+    frame->untidy = frame->soiled = true;
+}
+
+/* Memory that lasts until the frame is tidied, aligned for any type; NULL if there is none. */
+LW_INLINE void *lw_frame_scratch(lw_frame *frame, size_t size)
+{
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     frame->untidy = true;
+    if (LW_UNLIKELY(size > frame->scratch_left))
+        return lw_frame_spill(frame, size);
+    void *memory = frame->scratch_next;
+    frame->scratch_next += size;
+    frame->scratch_left -= size;
+    return memory;
 }
 
 LW_INLINE void lw_frame_push(lw_frame *frame, struct lw_gate *gate)

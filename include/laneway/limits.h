@@ -21,4 +21,7 @@
 /* Parameters of a plain C function. */
 #define LW_MAX_C_PARAMETERS 32
 
+/* Bytes that a thread may keep for its next calls (128 MiB); see lw_trim. Nothing is refused. */
+#define LW_MAX_RESERVE 134217728
+
 #endif

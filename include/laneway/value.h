@@ -11,6 +11,7 @@
 
 #include <laneway/vm.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -97,6 +98,13 @@ LW_API void lw_swap_children(lw_value *value, size_t first, size_t second);
 /* Makes the value an object of the class "namespace.class", so that a plugin can call its methods
  * (see lw_define_method). NULL takes the class away. */
 LW_API lw_status lw_set_class(lw_value *value, const char *name);
+
+/* The same for an object that has not been initialised yet, so that its methods cannot be called.
+ * lw_set_class ends that state, and copies keep it. */
+LW_API lw_status lw_set_class_uninitialized(lw_value *value, const char *name);
+
+/* False only for such an object, and for NULL. */
+LW_API bool lw_is_initialized(const lw_value *value);
 
 /* "" if the value has no class. */
 LW_API const char *lw_get_class(const lw_value *value);

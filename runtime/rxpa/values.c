@@ -3,7 +3,9 @@
 #include "runtime/rxpa/values.h"
 
 #include "runtime/call.h"
-#include "runtime/text.h"
+#include "runtime/children.h"
+#include "runtime/utf8.h"
+#include "runtime/value_text.h"
 
 #include <string.h>
 
@@ -20,42 +22,69 @@ LW_HOT void lw_rxpa_set_int(void *value, rxinteger number)
 
 double lw_rxpa_get_float(void *value)
 {
-    return lw_get_float(value);
+    return LW_LIKELY(value) ? ((const lw_value *)value)->real : 0;
 }
 
 void lw_rxpa_set_float(void *value, double number)
 {
-    lw_set_float(value, number);
+    lw_value_set_float(value, number);
 }
 
-/* A copy, because plugins write to it. A thread of the plugin's own is in no call, and so has
- * nowhere to keep a copy: it gets the text itself. */
-char *lw_rxpa_get_string(void *value)
+static char *nothing(void)
 {
-    static LW_THREAD_LOCAL char nothing[1];
-    nothing[0] = '\0';
+    static LW_THREAD_LOCAL char empty[1];
+    empty[0] = '\0';
+    return empty;
+}
+
+/* A thread of the plugin's own is in no call, and so has nowhere to keep a copy: it gets the text
+ * itself. */
+static LW_NOINLINE char *copy_any_text(const lw_value *value)
+{
     if (!value)
-        return nothing;
-    const char *text = lw_value_text(value);
+        return nothing();
     if (LW_UNLIKELY(lw_top->depth == 0))
-        return (char *)text;
-    size_t size = (size_t)((const lw_value *)value)->length + 1;
+        return (char *)lw_value_text(value);
+    size_t size = (size_t)value->length + 1;
     char *copy = lw_frame_scratch(lw_top, size);
     if (LW_LIKELY(copy))
-        return memcpy(copy, text, size);
+        return memcpy(copy, lw_value_text(value), size);
     lw_call_fault(LW_NO_MEMORY);
-    return nothing;
+    return nothing();
 }
 
-static LW_NOINLINE void store_string(lw_value *value, const char *text)
+/* A copy, because plugins write to it. Short text is copied whole, whatever its length. */
+LW_HOT char *lw_rxpa_get_string(void *handle)
 {
-    size_t length = text ? strlen(text) : 0;
+    const lw_value *value = handle;
+    lw_frame *frame = lw_top;
+    if (!value || value->length >= LW_SHORT_TEXT || frame->depth == 0 ||
+        frame->scratch_left < 2 * alignof(max_align_t))
+        return copy_any_text(value);
+    return memcpy(lw_frame_scratch(frame, LW_SHORT_TEXT), lw_value_text(value), LW_SHORT_TEXT);
+}
+
+static LW_NOINLINE void store_any_text(lw_value *value, const char *text, size_t length)
+{
     bool valid = lw_is_utf8(text, length);
     lw_status status = lw_set_string_n(value, text, length);
     if (LW_UNLIKELY(status != LW_OK))
         lw_call_fault(status);
     else if (LW_UNLIKELY(!valid))
         lw_call_suspect(value);
+}
+
+static LW_NOINLINE void store_string(lw_value *value, const char *text)
+{
+    enum { NOT_ASCII = 0x80 };
+    size_t length = text ? strlen(text) : 0;
+    char *room = length <= LW_FEW_BYTES ? lw_text_room(value, length) : NULL;
+    if (room && !(value->holds & LW_HOLDS_HOOKS) && lw_move_few(room, text, length, NOT_ASCII)) {
+        room[length] = '\0';
+        lw_text_note_length(value, length);
+    } else {
+        store_any_text(value, text, length);
+    }
 }
 
 /* Nearly every procedure ends by setting its blank signal to "". */
@@ -89,28 +118,38 @@ void *lw_rxpa_get_payload(void *value, size_t *length, const rxpa_native_payload
 
 rxinteger lw_rxpa_get_count(void *value)
 {
-    return (rxinteger)lw_child_count(value);
+    return (rxinteger)lw_children_count(value);
 }
 
 void lw_rxpa_set_count(void *value, rxinteger count)
 {
-    if (value)
-        lw_call_fault(lw_set_child_count(value, (size_t)count));
+    lw_status status = value ? lw_children_resize(value, (size_t)count) : LW_OK;
+    if (LW_UNLIKELY(status != LW_OK))
+        lw_call_fault(status);
 }
 
-void *lw_rxpa_get_child(void *value, rxinteger index)
+static LW_NOINLINE lw_value *fill(lw_value *value, lw_value **slot)
 {
-    lw_value *child = lw_child(value, (size_t)index);
-    if (LW_UNLIKELY(!child) && (size_t)index < lw_child_count(value))
+    lw_value *child = lw_children_fill(value, slot);
+    if (LW_UNLIKELY(!child))
         lw_call_fault(LW_NO_MEMORY);
     return child;
+}
+
+LW_HOT void *lw_rxpa_get_child(void *handle, rxinteger index)
+{
+    lw_value *value = handle;
+    if (LW_UNLIKELY((size_t)index >= lw_children_count(value)))
+        return NULL;
+    lw_value **slot = &value->members->children[index];
+    return LW_LIKELY(*slot) ? *slot : fill(value, slot);
 }
 
 void *lw_rxpa_insert_child(void *value, rxinteger index)
 {
     lw_value *child = NULL;
     lw_status status = lw_children_insert(value, (size_t)index, &child);
-    if (status != LW_INVALID)
+    if (LW_UNLIKELY(status != LW_OK && status != LW_INVALID))
         lw_call_fault(status);
     return child;
 }

@@ -227,3 +227,61 @@ TEST(a_teardown_that_a_finaliser_jumps_out_of_is_finished_by_unwinding)
     lw_unwind_to(0);
     assert_journal("caught finalize a.destroy(1)");
 }
+
+static void fail_and_count(void *value)
+{
+    assert_null(lw_find(held_by(value), "no.such"));
+    assert_contains(lw_vm_error(held_by(value)), "no.such");
+    finalized++;
+}
+
+static const lw_payload_hooks failing = {"failing", NULL, fail_and_count};
+
+PROCEDURE(open_and_signal)
+{
+    holding(RETURN, main_vm(), &failing);
+    RETURNSIGNAL(SIGNAL_NOTREADY, "the call's own")
+}
+
+TEST(ones_own_failure_does_not_replace_the_calls)
+{
+    enum mock_kind kinds[] = {MOCK_UNMARKED, MOCK_V1, MOCK_V2};
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        lw_proc *proc = mock_procedure(kinds[i], open_and_signal, "");
+        assert_signal(lw_call(proc, 0, NULL, NULL), LW_SIGNAL_NOTREADY);
+        assert_string_equal(lw_vm_signal_detail(main_vm()), "the call's own");
+        assert_int_equal(finalized, i + 1);
+    }
+}
+
+TEST(ones_own_failure_does_not_replace_a_copys)
+{
+    lw_value *deepest = blank(), *source = holding(blank(), main_vm(), &failing);
+    for (int depth = 0; depth < LW_MAX_VALUE_DEPTH; depth++)
+        deepest = lw_insert_child(deepest, 0);
+    assert_non_null(lw_insert_child(source, 0));
+    assert_status(lw_value_copy(deepest, source), LW_DEPTH_LIMIT);
+    assert_int_equal(finalized, 1);
+    assert_status(lw_vm_status(main_vm()), LW_DEPTH_LIMIT);
+    lw_value_destroy(source);
+}
+
+static void destroy_own_vm(void *value)
+{
+    lw_vm_destroy(held_by(value));
+    finalized++;
+}
+
+HOST_FUNCTION(fail_with_a_fatal_result)
+{
+    static const lw_payload_hooks fatal = {"fatal", NULL, destroy_own_vm};
+    holding(result, vm, &fatal);
+    return lw_raise(vm, LW_SIGNAL_ERROR, "the last words");
+}
+
+TEST(one_may_destroy_the_vm_whose_call_has_just_failed)
+{
+    lw_proc *proc = define(new_vm(), "host.fail", LW_REENTRANT, fail_with_a_fatal_result, "");
+    assert_status(lw_call(proc, 0, NULL, NULL), LW_SIGNAL);
+    assert_int_equal(finalized, 1);
+}

@@ -133,3 +133,19 @@ TEST(nested_calls_have_their_own_signals)
     assert_signal(CALL(outer, NULL, number(8)), 8);
     assert_string_equal(lw_vm_signal_detail(main_vm()), "");
 }
+
+PROCEDURE(count_in_the_signals_float)
+{
+    RETURNFLOAT(GETFLOAT(SIGNAL));
+    SETFLOAT(SIGNAL, GETFLOAT(SIGNAL) + 1);
+}
+
+TEST(a_float_that_was_left_in_the_signal_is_gone_by_the_next_call)
+{
+    lw_proc *proc = mock_procedure(MOCK_V1, count_in_the_signals_float, "a=.int");
+    lw_value *result = blank();
+    for (int i = 0; i < 3; i++) {
+        assert_ok(CALL(proc, result, number(0)));
+        assert_true(lw_get_float(result) == 0);
+    }
+}

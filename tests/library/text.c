@@ -177,6 +177,24 @@ TEST(the_edges_of_utf8_are_exact)
         assert_validity(good[i], true);
 }
 
+/* Text is judged in blocks, so where a sequence falls matters. */
+TEST(a_sequence_is_judged_alike_at_every_place)
+{
+    static const char *const sequences[] = {
+        "\xc3\xa9",     "\xf0\x9f\x98\x80", "\xc3", "\x80", "\xf0\x9f\x98",
+        "\xed\xa0\x80", "\xe2\x82\xac\xac"};
+    for (size_t i = 0; i < COUNT(sequences); i++) {
+        for (size_t before = 0; before < 85; before++) {
+            for (size_t after = 0; after < 20; after++) {
+                char text[128] = {0};
+                memset(text, 'a', before);
+                memset(stpcpy(text + before, sequences[i]), 'z', after);
+                assert_validity(text, i < 2);
+            }
+        }
+    }
+}
+
 TEST(random_text_is_judged_as_a_decoder_judges_it)
 {
     for (int round = 0; round < 20000; round++) {

@@ -69,6 +69,21 @@ TEST(a_null_class_takes_the_class_away)
     assert_string_equal(lw_get_class(value), "");
 }
 
+TEST(an_object_is_uninitialised_until_its_class_is_set_and_so_is_its_copy)
+{
+    lw_value *object = blank(), *copy = blank();
+    assert_true(lw_is_initialized(object));
+    assert_false(lw_is_initialized(NULL));
+    assert_status(lw_set_class_uninitialized(object, NULL), LW_INVALID);
+    assert_ok(lw_set_class_uninitialized(object, "a.class"));
+    assert_ok(lw_value_copy(copy, object));
+    assert_false(lw_is_initialized(object) || lw_is_initialized(copy));
+    assert_string_equal(lw_get_class(copy), "a.class");
+    assert_ok(lw_set_class(object, lw_get_class(object)));
+    lw_value_clear(copy);
+    assert_true(lw_is_initialized(object) && lw_is_initialized(copy));
+}
+
 TEST(a_null_value_is_harmless)
 {
     assert_blank(NULL);
@@ -335,4 +350,87 @@ TEST(numbers_can_be_used_in_place)
     lw_value_clear(value);
     assert_false(numbers->more);
     assert_null(lw_value_numbers(NULL));
+}
+
+enum { MOST_IN_A_ROW = 3000 };
+
+/* A long array's model: each child's handle, NULL until it is asked for, and its number. */
+static struct {
+    struct kept {
+        lw_value *handle;
+        int64_t number;
+    } children[MOST_IN_A_ROW];
+    size_t count;
+} row;
+
+static const char *text_for(int64_t content)
+{
+    static const char text[] = "text of which a long part needs memory, and a short part none";
+    return text + content % (int64_t)sizeof text;
+}
+
+static void assert_row_agrees(lw_value *array, size_t index)
+{
+    struct kept *kept = &row.children[index];
+    lw_value *child = lw_child(array, index);
+    assert_ptr_equal(child, kept->handle ? kept->handle : child);
+    assert_int_equal(lw_get_int(child), kept->number);
+    assert_string_equal(lw_get_string(child), kept->number ? text_for(kept->number) : "");
+    assert_int_equal(lw_child_count(child), 0);
+    *kept = (struct kept){child, 1 + (int64_t)random_below(1000000)};
+    lw_set_int(child, kept->number);
+    assert_ok(lw_set_string(child, text_for(kept->number)));
+}
+
+static void remove_from_row(lw_value *array, size_t index)
+{
+    struct kept *kept = &row.children[index];
+    lw_remove_child(array, index);
+    if (kept->handle && lw_unwind_mark() > 0) {
+        assert_int_equal(lw_get_int(kept->handle), 0);
+        assert_ok(lw_set_string(lw_insert_child(kept->handle, 0), text_for(0)));
+        assert_ok(lw_set_string(kept->handle, text_for(0)));
+    }
+    memmove(kept, kept + 1, (--row.count - index) * sizeof *kept);
+}
+
+/* Grows or drains the row for a while, mostly at its ends. In a call, removed children are abused.
+ */
+HOST_FUNCTION(churn)
+{
+    size_t removals = random_below(2) ? 2 : 9;
+    for (int step = 0; step < 1000; step++) {
+        size_t places[] = {0, row.count, row.count - 1, random_below(row.count + 1)};
+        size_t index = RANDOM_ITEM(places);
+        if (random_below(1000) == 0) {
+            size_t count = random_below(MOST_IN_A_ROW);
+            assert_ok(lw_set_child_count(argv[0], count));
+            for (; row.count < count; row.count++)
+                row.children[row.count] = (struct kept){0};
+            row.count = count;
+        } else if (random_below(10) < removals) {
+            if (index < row.count)
+                remove_from_row(argv[0], index);
+        } else if (index <= row.count && row.count < MOST_IN_A_ROW) {
+            struct kept *kept = &row.children[index];
+            memmove(kept + 1, kept, (row.count++ - index) * sizeof *kept);
+            *kept = (struct kept){lw_insert_child(argv[0], index), 0};
+        }
+        if (row.count > 0)
+            assert_row_agrees(argv[0], random_below(row.count));
+    }
+    return LW_OK;
+}
+
+TEST(a_long_array_agrees_with_a_model_and_keeps_its_handles_in_and_out_of_calls)
+{
+    lw_proc *proc = define(main_vm(), "host.churn", LW_REENTRANT, churn, "a=.object");
+    lw_value *array = blank();
+    for (int round = 0; round < 60; round++) {
+        assert_ok(random_below(2) ? CALL(proc, NULL, array)
+                                  : churn(main_vm(), NULL, 1, &array, NULL));
+        assert_int_equal(lw_child_count(array), row.count);
+        for (size_t i = 0; i < row.count; i++)
+            assert_row_agrees(array, i);
+    }
 }

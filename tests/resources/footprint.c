@@ -47,3 +47,122 @@ TEST(with_a_hosts_allocator_the_library_never_reaches_malloc)
     assert_true(heap.requests > before);
     assert_int_equal(heap.requests - before, requests_of_the_host_and_plugins() - explained_before);
 }
+
+enum { KB = 1024, MANY = 100000 };
+
+static void fill(lw_value *array, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        lw_set_int(lw_insert_child(array, lw_child_count(array)), 1);
+}
+
+TEST(an_array_takes_under_90_bytes_an_element_and_gives_them_back_as_it_shrinks)
+{
+    lw_value *array = blank();
+    size_t before = heap.bytes_in_use;
+    fill(array, MANY);
+    assert_in_range(heap.bytes_in_use - before, 1, 90 * MANY);
+    while (lw_child_count(array) > 10)
+        lw_remove_child(array, 0);
+    lw_trim();
+    assert_in_range(heap.bytes_in_use - before, 1, 16 * KB);
+}
+
+TEST(a_large_array_that_the_host_clears_is_freed_however_often_it_is_refilled)
+{
+    lw_value *array = blank();
+    size_t before = heap.bytes_in_use;
+    for (int round = 0; round < 4; round++) {
+        fill(array, 3 * (size_t)MANY);
+        lw_value_clear(array);
+        assert_in_range(heap.bytes_in_use - before, 0, 1100 * KB);
+    }
+}
+
+HOST_FUNCTION(run_a_queue)
+{
+    fill(argv[0], 100);
+    size_t before = heap.bytes_in_use;
+    for (int i = 0; i < MANY; i++) {
+        fill(lw_insert_child(argv[0], 100), (size_t)i % 20);
+        lw_remove_child(argv[0], 0);
+        assert_true(heap.bytes_in_use < before + 256 * (size_t)KB);
+    }
+    return LW_OK;
+}
+
+TEST(a_queue_does_not_grow_in_a_call_or_out_of_one)
+{
+    assert_ok(run_a_queue(main_vm(), NULL, 1, VALUES(blank()), NULL));
+    assert_ok(CALL(define(main_vm(), "a.b", LW_REENTRANT, run_a_queue, "a=.int[]"), NULL, blank()));
+}
+
+PROCEDURE(echo_and_count)
+{
+    RETURNSTR(GETSTRING(ARG0));
+    fill(RETURN, lw_get_string_length(ARG0) / 100);
+}
+
+static lw_proc *echo;
+static lw_value *large, *small, *reply;
+
+/* Gives how much more memory is in use afterwards than the result needs. */
+static size_t keep_by_large_calls(int calls)
+{
+    static char text[2048 * KB];
+    echo = mock_procedure(MOCK_V1, echo_and_count, "a=.string");
+    large = string(memset(text, 'x', sizeof text - 1));
+    small = string("x");
+    reply = blank();
+    size_t before = heap.bytes_in_use;
+    while (calls-- > 0)
+        assert_ok(CALL(echo, reply, large));
+    lw_value_clear(reply);
+    return heap.bytes_in_use - before;
+}
+
+TEST(one_large_call_leaves_nothing_behind)
+{
+    assert_in_range(keep_by_large_calls(1), 0, 8 * KB);
+}
+
+TEST(repeated_large_calls_allocate_nothing_and_trimming_frees_what_they_kept)
+{
+    size_t kept = keep_by_large_calls(5);
+    for (int i = 0; i < 3; i++)
+        assert_ok(CALL(echo, reply, large));
+    size_t requests = heap.requests;
+    assert_ok(CALL(echo, reply, large));
+    assert_int_equal(heap.requests, requests);
+    lw_value_clear(reply);
+    size_t before = heap.bytes_in_use;
+    lw_trim();
+    assert_true(before - heap.bytes_in_use + 8 * (size_t)KB >= kept);
+}
+
+TEST(small_calls_soon_free_what_large_ones_kept)
+{
+    size_t kept = keep_by_large_calls(5);
+    assert_true(kept > 4096 * (size_t)KB);
+    for (size_t goal = heap.bytes_in_use - kept + 1024 * (size_t)KB; heap.bytes_in_use > goal;)
+        assert_ok(CALL(echo, reply, small));
+}
+
+HOST_FUNCTION(take_much_scratch)
+{
+    for (int i = 0; i < 20; i++)
+        assert_non_null(lw_scratch(LW_MAX_RESERVE / 10));
+    return LW_OK;
+}
+
+TEST(what_a_thread_keeps_is_bounded_and_goes_with_a_vm)
+{
+    lw_vm *vm = new_vm();
+    lw_proc *proc = define(vm, "a.b", LW_REENTRANT, take_much_scratch, "");
+    size_t before = heap.bytes_in_use;
+    for (int i = 0; i < 3; i++)
+        assert_ok(lw_call(proc, 0, NULL, NULL));
+    assert_in_range(heap.bytes_in_use - before, LW_MAX_RESERVE / 2, LW_MAX_RESERVE + 64 * KB);
+    lw_vm_destroy(vm);
+    assert_true(heap.bytes_in_use <= before);
+}

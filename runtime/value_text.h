@@ -1,0 +1,54 @@
+/* A value's text. Short text is in the value itself, and longer text in a buffer that it keeps. */
+#ifndef LW_RUNTIME_VALUE_TEXT_H
+#define LW_RUNTIME_VALUE_TEXT_H
+
+#include "runtime/bytes.h"
+#include "runtime/value.h"
+
+LW_INLINE void lw_text_note_length(lw_value *value, size_t length)
+{
+    value->length = (uint32_t)length;
+    value->holds = (uint16_t)((value->holds & ~(LW_HOLDS_TEXT | LW_HOLDS_BAD_TEXT)) |
+                              (length ? LW_HOLDS_TEXT : 0));
+}
+
+/* Where text of that length can go; NULL if the value's buffer is too small, or wasteful. */
+LW_INLINE char *lw_text_room(lw_value *value, size_t length)
+{
+    enum { KEPT_HOWEVER_EMPTY = 65536 };
+    if (!value->buffer.exists)
+        return length < LW_SHORT_TEXT ? value->short_text : NULL;
+    size_t size = value->buffer.size;
+    bool suits = length < size && (size <= KEPT_HOWEVER_EMPTY || length >= size / 4);
+    return suits ? value->buffer.bytes : NULL;
+}
+
+/* Gives the value room that suits the text, and stores that. */
+lw_status lw_text_store_anew(lw_value *value, const char *text, size_t length);
+
+/* Changes only the text, of which `text` may be a part. Short text cannot fail. */
+LW_INLINE lw_status lw_text_store(lw_value *value, const char *text, size_t length)
+{
+    char *room = lw_text_room(value, length);
+    if (LW_UNLIKELY(!room))
+        return lw_text_store_anew(value, text, length);
+    lw_text_note_length(value, length);
+    lw_move_bytes(room, text, length);
+    room[length] = '\0';
+    return LW_OK;
+}
+
+void lw_text_swap(lw_value *first, lw_value *second);
+
+/* Leaves the source's text empty. It cannot fail: text that cannot be copied changes hands. */
+LW_INLINE void lw_text_move(lw_value *destination, lw_value *source)
+{
+    /* Up to this long it is copied, so that both sides keep their buffers. */
+    enum { COPIED = 256 };
+    if (source->length > COPIED ||
+        lw_text_store(destination, lw_value_text(source), source->length) != LW_OK)
+        lw_text_swap(destination, source);
+    lw_text_store(source, "", 0);
+}
+
+#endif

@@ -16,7 +16,7 @@ TEST(a_further_vm_loads_20_procedures_in_under_4_kb)
     lw_vm_destroy(vm);
 }
 
-/* Each has a VM of its own. A rollback is left out, because it goes to the dynamic loader again. */
+/* Each has a VM of its own. Two are left out, because they go to the dynamic loader again. */
 static void run_errands(void)
 {
 #define LIST(name) name,
@@ -24,7 +24,7 @@ static void run_errands(void)
     for (size_t i = 0; i < COUNT(errands); i++) {
         lw_vm *vm;
         assert_ok(create_errand_vm(&vm));
-        if (errands[i] != a_rollback)
+        if (errands[i] != a_rollback && errands[i] != named_lanes_and_private_copies)
             assert_ok(errands[i](vm));
         lw_vm_destroy(vm);
     }

@@ -1,13 +1,22 @@
 laneway_add_plugin(bench_plugin ID bench SOURCES plugin.c)
 laneway_add_plugin(bench_refusing_plugin ID refusing SOURCES plugin.c DEFINES REFUSE)
-laneway_add_helper(bench_plugin bench_refusing_plugin)
+laneway_add_plugin(bench_growth_plugin ID growth SOURCES growth_plugin.c)
+add_executable(bench-shared linked.c)
+add_executable(bench-static linked.c)
+target_link_libraries(bench-shared PRIVATE laneway)
+target_link_libraries(bench-static PRIVATE laneway_static)
+target_compile_options(bench-shared PRIVATE -fno-plt)
+set(helpers bench_plugin bench_refusing_plugin bench_growth_plugin bench-shared bench-static)
+laneway_add_helper(${helpers})
 
 add_library(laneway_bench STATIC
-    calls.c contention.c crowd.c fixture.c floor.c loads.c procedure.c shim.cc suite.c traffic.c)
+    caller.c calls.c contention.c crowd.c fixture.c floor.c growth.c hosts.c interfaces.c loads.c
+    policies.c procedure.c samples.c shim.cc spell.c suite.c traffic.c values.c waits.c)
+target_compile_features(laneway_bench PRIVATE cxx_std_17)
 target_compile_options(laneway_bench PRIVATE -fno-plt)
 target_link_libraries(laneway_bench
     PUBLIC laneway_stress PRIVATE laneway benchmark::benchmark ${NSYNC_LIBRARY} ${CMAKE_DL_LIBS} m)
-add_dependencies(laneway_bench bench_plugin bench_refusing_plugin)
+add_dependencies(laneway_bench ${helpers})
 
 if(LANEWAY_TESTS)
     add_subdirectory(corpus)

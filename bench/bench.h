@@ -1,9 +1,10 @@
-/* The benchmarks. Each suite measures its cases side by side, and reports them as rows. */
+/* The built-in benchmarks. Each suite measures its cases side by side, and reports them as rows
+ * and grids. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
+#include "bench/samples.h"
 #include "stress/calls/problem.h"
-#include "stress/calls/words.h"
 
 typedef enum bench_bound { BENCH_NO_GOAL, BENCH_AT_MOST, BENCH_AT_LEAST } bench_bound;
 
@@ -11,7 +12,7 @@ typedef enum bench_bound { BENCH_NO_GOAL, BENCH_AT_MOST, BENCH_AT_LEAST } bench_
  * reference has its goal, if any, for the value itself. */
 typedef struct bench_row {
     char subject[80];
-    char unit[8];
+    char unit[8]; /* "ns", "B", "/s" or "" */
     double value;
     char reference[32];
     double reference_value;
@@ -19,11 +20,35 @@ typedef struct bench_row {
     double goal;
 } bench_row;
 
-/* Holds no pointers, so it can be filled in by another process. */
+enum { MOST_COLUMNS = 12 };
+
+typedef struct bench_series {
+    char subject[80];
+    const char *unit;
+    double values[MOST_COLUMNS]; /* NaN where there is none */
+    /* The most that a value grew from one column to the next, as a factor for ten times the size,
+     * and the factor that the job itself needs. Both are 0 unless the columns are sizes. */
+    double growth;
+    double needs;
+} bench_series;
+
+/* Several things, each measured at the same few sizes or numbers of threads. */
+typedef struct bench_grid {
+    const char *heading; /* what the columns count */
+    char columns[MOST_COLUMNS][16];
+    size_t width;
+    bench_series series[16];
+    size_t count;
+} bench_grid;
+
+/* Starts as {0}; the owner frees the samples. */
 typedef struct bench_report {
     bench_row rows[64];
     size_t count;
-    bool failed; /* then the rows mean nothing */
+    bench_grid grids[4];
+    size_t grid_count;
+    bench_samples samples;
+    bool failed; /* then the rest means nothing */
     problem why;
 } bench_report;
 
@@ -36,18 +61,18 @@ typedef struct bench_suite {
     const char *name;
     const char *title;
     void (*run)(const bench_settings *settings, bench_report *report);
+    bool on_request;   /* it is no part of the default run */
+    const char *chart; /* the title for a chart of its first grid; or NULL */
 } bench_suite;
 
 /* Ends with {0}. */
 extern const bench_suite bench_suites[];
 
-/* What the user's own call costs under each policy, from one thread and from `threads`. Each policy
- * is measured in a process of its own, since a plugin's is fixed at its first load. */
-void bench_procedure(const bench_settings *settings, char *path, words line, size_t threads,
-                     bench_report *report);
-
 /* The figure that the goal is about, and whether it meets that. */
 double bench_row_figure(const bench_row *row);
 bool bench_row_meets_goal(const bench_row *row);
+
+/* How many processors this process may run on. */
+size_t bench_processors(void);
 
 #endif

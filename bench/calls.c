@@ -1,21 +1,14 @@
 /* One thread's calls, against the floor and against each other. */
+#include "bench/calls.h"
+
 #include "bench/floor.h"
 #include "bench/suite.h"
 #include "bench/traffic.h"
 
-enum { MANY_VMS = 100 };
+#include <stdlib.h>
+#include <string.h>
 
-typedef struct call_case {
-    const char *name;
-    const char *procedure;
-    size_t argc;
-    void (*prepare)(fixture *opened, size_t size); /* or NULL */
-    size_t size;
-    lw_status expected;
-    const char *reference; /* another case; or NULL */
-    double goal;           /* for the ratio to that; or 0 */
-    bench_case *run;       /* if it is not time_calls */
-} call_case;
+enum { MANY_VMS = 100 };
 
 static TIMED void call_repeatedly(fixture *opened, size_t argc, uint64_t count)
 {
@@ -25,11 +18,14 @@ static TIMED void call_repeatedly(fixture *opened, size_t argc, uint64_t count)
         lw_call(proc, argc, opened->argv, result);
 }
 
-static void time_calls(bench_state *state, const void *argument)
+void time_calls(bench_state *state, const void *argument)
 {
     const call_case *timed = argument;
     fixture opened;
-    fixture_open(&opened, timed->procedure);
+    if (timed->from)
+        fixture_open_from(&opened, timed->from, timed->procedure);
+    else
+        fixture_open(&opened, timed->procedure);
     if (timed->prepare)
         timed->prepare(&opened, timed->size);
     fixture_check(&opened, timed->argc, timed->expected);
@@ -84,52 +80,47 @@ static void time_with_statistics(bench_state *state, const void *argument)
     lw_stats_enable(false);
 }
 
-static TIMED void time_gate(bench_state *state, const void *unused)
+void give_text(fixture *opened, size_t length)
 {
-    (void)unused;
-    lw_gate *gate = NULL;
-    succeeded(NULL, lw_gate_create(NULL, &gate));
-    for (uint64_t left = bench_start(state); left > 0; left--)
-        if (lw_gate_enter(gate) == LW_OK)
-            lw_gate_leave(gate);
-    bench_stop(state);
-    lw_gate_destroy(gate);
+    char *text = malloc(length);
+    if (text)
+        memset(text, 'x', length);
+    succeeded(opened->vm, text ? lw_set_string_n(opened->argv[0], text, length) : LW_NO_MEMORY);
+    free(text);
 }
 
-static void give_text(fixture *opened, size_t length)
-{
-    static const char text[] =
-        "The quick brown fox jumps over the lazy dog, and then does it again";
-    succeeded(opened->vm, lw_set_string_n(opened->argv[0], text, length));
-}
-
-static void give_array(fixture *opened, size_t count)
+void give_array(fixture *opened, size_t count)
 {
     succeeded(opened->vm, lw_set_child_count(opened->argv[0], count));
     for (size_t i = 0; i < count; i++)
         lw_set_int(lw_child(opened->argv[0], i), (int64_t)i);
 }
 
-/* The receiver's int counts the levels still to go. */
+/* The receiver's int counts the levels still to go, and its float says whether the last signals. */
 static lw_status visit(lw_vm *vm, void *procedure, size_t argc, lw_value **argv, lw_value *result)
 {
-    (void)vm;
     int64_t levels = lw_get_int(argv[0]);
     if (levels == 1)
-        return LW_OK;
+        return lw_get_float(argv[0]) ? lw_raise(vm, LW_SIGNAL_OUT_OF_RANGE, "no such row") : LW_OK;
     lw_set_int(argv[0], levels - 1);
     lw_status status = lw_call(procedure, argc, argv, result);
     lw_set_int(argv[0], levels);
     return status;
 }
 
-static void give_visitor(fixture *opened, size_t levels)
+void give_visitor(fixture *opened, size_t levels)
 {
     lw_definition method = {sizeof method,          "bench.visitor.visit", ".int",
                             .policy = LW_REENTRANT, .function = visit,     .data = opened->proc};
     succeeded(opened->vm, lw_define_method(opened->vm, &method, NULL));
     succeeded(opened->vm, lw_set_class(opened->argv[0], "bench.visitor"));
     lw_set_int(opened->argv[0], (int64_t)levels);
+}
+
+void give_grumbler(fixture *opened, size_t levels)
+{
+    give_visitor(opened, levels);
+    lw_set_float(opened->argv[0], 1);
 }
 
 static const call_case adds[] = {
@@ -146,23 +137,19 @@ static const call_case adds[] = {
 };
 
 static const call_case others[] = {
-    {"a legacy gate, entered and left", .run = time_gate},
     {"legacy, with a deadline set", "bench.add_legacy", 2, .run = time_with_deadline},
     {"legacy, with statistics on", "bench.add_legacy", 2, .run = time_with_statistics},
     {"with a default filled in", "bench.add_one_reentrant", .argc = 1},
     {"8 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 8},
-    {"64 bytes of text, in and out", "bench.echo_reentrant", 1, give_text, .size = 64},
     {"a signal", "bench.complain_reentrant", .expected = LW_SIGNAL},
     {"array of 10", "bench.ignore_reentrant", 1, give_array, .size = 10},
     {"array of 1,000,000", "bench.ignore_reentrant", 1, give_array, 1000000,
      .reference = "array of 10", .goal = 1.1},
     {"legacy, with a callback", "bench.call_back_legacy", 1, give_visitor, .size = 1},
-    {"session, with a callback", "bench.call_back_session", 1, give_visitor, .size = 1},
-    {"legacy, with callbacks 100 deep", "bench.call_back_legacy", 1, give_visitor, .size = 100},
 };
 
-static void measure(const call_case *cases, size_t count, const bench_settings *settings,
-                    bench_report *report)
+void measure_calls(const call_case *cases, size_t count, const bench_settings *settings,
+                   bench_report *report)
 {
     const call_case *end = cases + count;
     for (const call_case *timed = cases; timed < end; timed++)
@@ -182,6 +169,6 @@ static void measure(const call_case *cases, size_t count, const bench_settings *
  * the cases that are compared with it run before any other procedure is called. */
 void bench_calls(const bench_settings *settings, bench_report *report)
 {
-    measure(adds, sizeof adds / sizeof *adds, settings, report);
-    measure(others, sizeof others / sizeof *others, settings, report);
+    measure_calls(adds, COUNT(adds), settings, report);
+    measure_calls(others, COUNT(others), settings, report);
 }

@@ -1,36 +1,33 @@
 /* The lane against its peers, from several threads. */
 #include "bench/suite.h"
 #include "bench/traffic.h"
+#include "bench/waits.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-static const size_t THREADS[] = {2, 8, 64};
 
 /* One case: some threads making one kind of traffic. */
 typedef struct trial {
-    char name[64];
+    char name[96];
     traffic traffic;
     crowd crowd;
 } trial;
 
-static void add_trial(trial *added, traffic kind, size_t threads, double seconds, int repetitions)
+static void add_trial(trial *added, const char *label, traffic kind, size_t threads, double seconds,
+                      int repetitions)
 {
     *added = (trial){.traffic = kind,
                      .crowd = {make_traffic, &added->traffic, threads, .seconds = seconds}};
-    snprintf(added->name, sizeof added->name, "%s/%zu/%ju/%ju/%g", guard_name(kind.guard), threads,
-             (uintmax_t)kind.gap_steps, (uintmax_t)kind.call_steps, seconds);
+    snprintf(added->name, sizeof added->name, "%s%s/threads:%zu", guard_name(kind.guard), label,
+             threads);
     bench_add(added->name, run_crowd, &added->crowd, 0, repetitions);
 }
 
 /* The same traffic under the lane and under each peer. */
-static void add_contest(trial contest[GUARD_NONE], traffic kind, size_t threads, double seconds,
-                        int repetitions)
+static void add_contest(trial contest[GUARD_NONE], const char *label, traffic kind, size_t threads,
+                        double seconds, int repetitions)
 {
     for (kind.guard = GUARD_LANE; kind.guard < GUARD_NONE; kind.guard++)
-        add_trial(&contest[kind.guard], kind, threads, seconds, repetitions);
+        add_trial(&contest[kind.guard], label, kind, threads, seconds, repetitions);
 }
 
 static double cost(const trial *measured)
@@ -38,10 +35,10 @@ static double cost(const trial *measured)
     return bench_median(measured->name, "ns");
 }
 
-/* In calls a millisecond. */
+/* In calls a second. */
 static double throughput(const trial *measured)
 {
-    return 1e6 / cost(measured);
+    return 1e9 / cost(measured);
 }
 
 static guard better_peer(const trial contest[GUARD_NONE], const char *figure)
@@ -59,7 +56,7 @@ static void report_back_to_back(bench_report *report, const trial contest[GUARD_
     compare_row(add_row(report, cost(contest), "ns", "legacy, %zu threads", threads), "one thread",
                 cost(alone), BENCH_AT_MOST, 1.1);
     for (guard peer = GUARD_PTHREAD; peer < GUARD_NONE; peer++)
-        compare_row(add_row(report, throughput(contest), "/ms", "legacy, %zu threads", threads),
+        compare_row(add_row(report, throughput(contest), "/s", "legacy, %zu threads", threads),
                     guard_name(peer), throughput(&contest[peer]), BENCH_AT_LEAST,
                     peer == GUARD_PTHREAD ? 3 : 1.25);
     compare_row(add_row(report, bench_median(second->name, "share"), "",
@@ -70,82 +67,99 @@ static void report_back_to_back(bench_report *report, const trial contest[GUARD_
 
 void bench_lane(const bench_settings *settings, bench_report *report)
 {
+    enum { DOUBLINGS = 7 };                   /* from 1 thread to 64 */
+    static const size_t judged[] = {1, 3, 6}; /* the doublings that have goals */
+    static const char *const names[] = {"Laneway's lane", "pthread mutex", "nsync mutex"};
     double seconds = 0.05 * settings->scale;
     int repetitions = repetitions_of(settings, 7);
     trial reentrant[2];
-    trial alone;
-    trial contests[COUNT(THREADS)][GUARD_NONE];
-    trial whole_seconds[COUNT(THREADS)];
+    trial contests[DOUBLINGS][GUARD_NONE];
+    trial whole_seconds[COUNT(judged)];
     for (size_t i = 0; i < COUNT(reentrant); i++)
-        add_trial(&reentrant[i], (traffic){.guard = GUARD_NONE}, i + 1, seconds, repetitions);
-    add_trial(&alone, (traffic){.guard = GUARD_LANE}, 1, seconds, repetitions);
-    for (size_t i = 0; i < COUNT(THREADS); i++) {
-        add_contest(contests[i], (traffic){0}, THREADS[i], seconds, repetitions);
-        add_trial(&whole_seconds[i], (traffic){.guard = GUARD_LANE}, THREADS[i], settings->scale,
-                  repetitions_of(settings, 1));
-    }
+        add_trial(&reentrant[i], "", (traffic){.guard = GUARD_NONE}, i + 1, seconds, repetitions);
+    for (size_t i = 0; i < DOUBLINGS; i++)
+        add_contest(contests[i], "", (traffic){0}, (size_t)1 << i, seconds, repetitions);
+    for (size_t i = 0; i < COUNT(judged); i++)
+        add_trial(&whole_seconds[i], "/long", (traffic){.guard = GUARD_LANE},
+                  (size_t)1 << judged[i], settings->scale, repetitions_of(settings, 1));
     run_cases(report);
 
-    compare_row(add_row(report, throughput(&reentrant[1]), "/ms", "reentrant, 2 threads"),
+    compare_row(add_row(report, throughput(&reentrant[1]), "/s", "reentrant, 2 threads"),
                 "one thread", throughput(&reentrant[0]), BENCH_AT_LEAST, 1.9);
-    for (size_t i = 0; i < COUNT(THREADS); i++)
-        report_back_to_back(report, contests[i], &alone, &whole_seconds[i]);
+    for (size_t i = 0; i < COUNT(judged); i++)
+        report_back_to_back(report, contests[judged[i]], contests[0], &whole_seconds[i]);
+
+    bench_grid *grid = add_grid(report, "threads");
+    for (size_t i = 0; i < DOUBLINGS; i++)
+        add_column(grid, "%zu", contests[i]->crowd.threads);
+    for (guard which = GUARD_LANE; which < GUARD_NONE; which++) {
+        bench_series *series = add_series(grid, "/s", "%s", names[which]);
+        for (size_t i = 0; i < DOUBLINGS; i++)
+            series->values[i] = throughput(&contests[i][which]);
+    }
+}
+
+static double against_better_peer(const trial contest[GUARD_NONE])
+{
+    return throughput(contest) / throughput(&contest[better_peer(contest, "ns")]);
 }
 
 void bench_mixed(const bench_settings *settings, bench_report *report)
 {
+    static const size_t threads[] = {2, 8, 64};
     static const double gaps[] = {0.1, 1, 10}; /* in microseconds, as is the next */
     static const double calls[] = {0, 1, 100};
     static const char *const call_names[] = {"add", "1 µs call", "100 µs call"};
-    enum { CELLS = COUNT(THREADS) * COUNT(calls) * COUNT(gaps) };
-    trial contests[CELLS][GUARD_NONE];
-    for (size_t i = 0; i < CELLS; i++) {
-        traffic kind = {.gap_steps = steps_for(1e3 * gaps[i % COUNT(gaps)]),
-                        .call_steps = steps_for(1e3 * calls[i / COUNT(gaps) % COUNT(calls)])};
-        add_contest(contests[i], kind, THREADS[i / COUNT(gaps) / COUNT(calls)],
-                    0.05 * settings->scale, repetitions_of(settings, 3));
+    enum { KINDS = COUNT(threads) * COUNT(calls) };
+    trial contests[KINDS][COUNT(gaps)][GUARD_NONE];
+    for (size_t i = 0; i < KINDS; i++) {
+        for (size_t j = 0; j < COUNT(gaps); j++) {
+            double call = calls[i % COUNT(calls)];
+            traffic kind = {.gap_steps = steps_for(1e3 * gaps[j]),
+                            .call_steps = steps_for(1e3 * call)};
+            char label[48];
+            snprintf(label, sizeof label, "/call_us:%g/gap_us:%g", call, gaps[j]);
+            add_contest(contests[i][j], label, kind, threads[i / COUNT(calls)],
+                        0.05 * settings->scale, repetitions_of(settings, 3));
+        }
     }
     run_cases(report);
 
-    for (size_t i = 0; i < CELLS; i++) {
-        const trial *contest = contests[i];
-        double gap = gaps[i % COUNT(gaps)];
+    bench_grid *grid = add_grid(report, "against the better peer, at a gap of");
+    for (size_t i = 0; i < KINDS; i++)
+        add_series(grid, "", "%zu threads, %s", threads[i / COUNT(calls)],
+                   call_names[i % COUNT(calls)]);
+    for (size_t j = 0; j < COUNT(gaps); j++) {
+        add_column(grid, "%g µs", gaps[j]);
+        size_t worst = 0;
+        for (size_t i = 0; i < KINDS; i++) {
+            grid->series[i].values[j] = against_better_peer(contests[i][j]);
+            worst = grid->series[i].values[j] < grid->series[worst].values[j] ? i : worst;
+        }
+        const trial *contest = contests[worst][j];
         guard peer = better_peer(contest, "ns");
-        compare_row(
-            add_row(report, throughput(contest), "/ms", "%zu threads, %s, %g µs gap",
-                    contest->crowd.threads, call_names[i / COUNT(gaps) % COUNT(calls)], gap),
-            guard_name(peer), throughput(&contest[peer]), BENCH_AT_LEAST, gap < 1 ? 0.85 : 0.95);
+        compare_row(add_row(report, throughput(contest), "/s", "worst at a gap of %g µs: %s",
+                            gaps[j], grid->series[worst].subject),
+                    guard_name(peer), throughput(&contest[peer]), BENCH_AT_LEAST,
+                    gaps[j] < 1 ? 0.85 : 0.95);
     }
-}
-
-static int ascending(const void *one, const void *other)
-{
-    double difference = *(const double *)one - *(const double *)other;
-    return (difference > 0) - (difference < 0);
 }
 
 /* Notes "p50" and "p99", of the time that this thread's calls take. */
 static void call_each_millisecond(bench_state *state, const crowd *plan)
 {
-    size_t count = (size_t)(plan->seconds * 1e3) + 1;
-    double *waits = malloc(count * sizeof *waits);
-    if (!waits) {
-        succeeded(NULL, LW_NO_MEMORY);
-        return;
-    }
+    bench_waits waits = {0};
     fixture opened;
-    traffic_open(&opened, plan->argument);
-    for (size_t i = 0; i < count; i++) {
+    traffic_open(&opened, plan->argument, 0);
+    for (size_t left = (size_t)(plan->seconds * 1e3) + 1; left > 0; left--) {
         sleep_for(1e-3);
         double start = now();
         traffic_call(&opened, plan->argument);
-        waits[i] = now() - start;
+        waits_add(&waits, now() - start);
     }
     fixture_close(&opened);
-    qsort(waits, count, sizeof *waits, ascending);
-    bench_note(state, "p50", waits[count / 2]);
-    bench_note(state, "p99", waits[count * 99 / 100]);
-    free(waits);
+    bench_note(state, "p50", waits_percentile(&waits, 50));
+    bench_note(state, "p99", waits_percentile(&waits, 99));
 }
 
 void bench_rare(const bench_settings *settings, bench_report *report)
@@ -154,8 +168,8 @@ void bench_rare(const bench_settings *settings, bench_report *report)
     int repetitions = repetitions_of(settings, 3);
     trial alone;
     trial contest[GUARD_NONE];
-    add_trial(&alone, (traffic){.guard = GUARD_LANE}, 1, seconds / 2, repetitions);
-    add_contest(contest, (traffic){0}, 1, seconds, repetitions);
+    add_trial(&alone, "/alone", (traffic){.guard = GUARD_LANE}, 1, seconds / 2, repetitions);
+    add_contest(contest, "", (traffic){0}, 1, seconds, repetitions);
     for (guard which = GUARD_LANE; which < GUARD_NONE; which++)
         contest[which].crowd.meanwhile = call_each_millisecond;
     run_cases(report);
@@ -169,6 +183,6 @@ void bench_rare(const bench_settings *settings, bench_report *report)
                     guard_name(peer), bench_median(contest[peer].name, figure),
                     i == 0 ? BENCH_NO_GOAL : BENCH_AT_MOST, 1);
     }
-    compare_row(add_row(report, throughput(contest), "/ms", "the loop's calls"), "the loop alone",
+    compare_row(add_row(report, throughput(contest), "/s", "the loop's calls"), "the loop alone",
                 throughput(&alone), BENCH_AT_LEAST, 0.9);
 }

@@ -46,7 +46,8 @@ static int start_all(gathering *gathered, const crowd *plan)
     pthread_rwlock_wrlock(&gathered->tape);
     while (gathered->started < plan->threads && !error) {
         runner *next = &gathered->runners[gathered->started];
-        next->member = (member){.argument = plan->argument, .gathering = gathered};
+        next->member =
+            (member){.index = gathered->started, .argument = plan->argument, .gathering = gathered};
         error = pthread_create(&next->thread, NULL, run_member, &next->member);
         if (!error) {
             sem_wait(&gathered->ready);

@@ -13,6 +13,7 @@
 typedef struct member {
     alignas(64) _Atomic uint64_t calls;
     atomic_bool stop;
+    size_t index;
     const void *argument;
     struct gathering *gathering;
 } member;

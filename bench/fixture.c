@@ -2,7 +2,6 @@
 
 #include "bench/suite.h"
 #include "stress/calls/installed.h"
-#include "stress/sandbox/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,11 +11,21 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-bool copy_plugin(char path[PATH_MAX])
+void place_shipped(placement *placed, const char *stem)
 {
-    char original[PATH_MAX];
-    installed_file("bench.rxplugin", original);
-    snprintf(path, PATH_MAX, "%s/laneway-bench-XXXXXX", scratch_parent());
+    *placed = (placement){0};
+    char name[32];
+    snprintf(name, sizeof name, "%s.rxplugin", stem);
+    installed_file(name, placed->path);
+}
+
+static bool copy_plugin(const char *stem, char path[PATH_MAX])
+{
+    placement shipped;
+    place_shipped(&shipped, stem);
+    const char *original = shipped.path;
+    const char *directory = secure_getenv("TMPDIR");
+    snprintf(path, PATH_MAX, "%s/laneway-bench-XXXXXX", directory ? directory : P_tmpdir);
     int from = open(original, O_RDONLY | O_CLOEXEC);
     int to = from < 0 ? -1 : mkostemp(path, O_CLOEXEC);
     ssize_t sent = to < 0 ? -1 : 1;
@@ -35,6 +44,15 @@ bool copy_plugin(char path[PATH_MAX])
     return sent == 0;
 }
 
+bool place_copy(placement *placed, const char *stem, lw_policy policy, const char *lane)
+{
+    bool copied = copy_plugin(stem, placed->path);
+    placed->policy = policy;
+    snprintf(placed->override, sizeof placed->override, "%s=%s%s%s", strrchr(placed->path, '/') + 1,
+             lw_policy_name(policy), lane ? ":" : "", lane ? lane : "");
+    return copied;
+}
+
 bool succeeded(const lw_vm *vm, lw_status status)
 {
     if (status != LW_OK) {
@@ -46,9 +64,10 @@ bool succeeded(const lw_vm *vm, lw_status status)
 }
 
 /* LANEWAY_POLICY could otherwise make a row measure something else than it says. */
-static void check_policy(const lw_proc_info *info)
+static void check_policy(const lw_proc_info *info, const placement *from)
 {
-    if (strstr(info->name, lw_policy_name(info->policy)))
+    if (*from->override ? info->policy == from->policy
+                        : strstr(info->name, lw_policy_name(info->policy)) != NULL)
         return;
     problem why;
     problem_set(&why, PROBLEM_USAGE, "%s is %s: %s", info->name, lw_policy_name(info->policy),
@@ -58,11 +77,19 @@ static void check_policy(const lw_proc_info *info)
 
 void fixture_open(fixture *opened, const char *procedure)
 {
+    char stem[16];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(procedure, "."), procedure);
+    placement shipped;
+    place_shipped(&shipped, stem);
+    fixture_open_from(opened, &shipped, procedure);
+}
+
+void fixture_open_from(fixture *opened, const placement *from, const char *procedure)
+{
     *opened = (fixture){0};
-    char path[PATH_MAX];
-    installed_file("bench.rxplugin", path);
+    lw_load_options options = {sizeof options, .policy = *from->override ? from->override : NULL};
     if (!succeeded(NULL, lw_vm_create(NULL, &opened->vm)) ||
-        !succeeded(opened->vm, lw_load(opened->vm, path, NULL, NULL)))
+        !succeeded(opened->vm, lw_load(opened->vm, from->path, &options, NULL)))
         return;
     opened->proc = lw_find(opened->vm, procedure);
     opened->result = lw_value_create(opened->vm);
@@ -72,7 +99,7 @@ void fixture_open(fixture *opened, const char *procedure)
     }
     bool whole = opened->proc && opened->result && opened->argv[0] && opened->argv[1];
     if (succeeded(opened->vm, whole ? LW_OK : LW_INVALID))
-        check_policy(lw_describe(opened->proc));
+        check_policy(lw_describe(opened->proc), from);
 }
 
 void fixture_close(fixture *opened)

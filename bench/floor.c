@@ -42,11 +42,11 @@ static TIMED void set_string(void *value, const char *text)
 
 static bool load_once(void)
 {
-    char path[PATH_MAX];
-    if (add || !copy_plugin(path))
+    placement copy;
+    if (add || !place_copy(&copy, "bench", LW_REENTRANT, NULL))
         return add;
-    void *plugin = dlopen(path, RTLD_NOW);
-    unlink(path);
+    void *plugin = dlopen(copy.path, RTLD_NOW);
+    unlink(copy.path);
     if (!plugin) {
         problem why;
         problem_set(&why, PROBLEM_LOAD, "%s", dlerror());

@@ -3,7 +3,6 @@
 #include "bench/suite.h"
 #include "stress/calls/installed.h"
 
-#include <malloc.h>
 #include <unistd.h>
 
 enum { FIRST_LOADS = 5, FURTHER_VMS = 200 };
@@ -22,14 +21,14 @@ static void time_first_load(bench_state *state, const void *unused)
 {
     (void)unused;
     double taken = 0;
-    char path[PATH_MAX];
+    placement copy;
     bench_start(state);
-    for (int i = 0; i < FIRST_LOADS && copy_plugin(path); i++) {
+    for (int i = 0; i < FIRST_LOADS && place_copy(&copy, "bench", LW_LEGACY, NULL); i++) {
         lw_vm *vm = NULL;
         succeeded(NULL, lw_vm_create(NULL, &vm));
-        taken += time_load(vm, path);
+        taken += time_load(vm, copy.path);
         lw_vm_destroy(vm);
-        unlink(path);
+        unlink(copy.path);
     }
     bench_stop(state);
     bench_note(state, "ns", taken / FIRST_LOADS);
@@ -41,12 +40,12 @@ static void time_further_load(bench_state *state, const void *path)
     lw_vm *vms[FURTHER_VMS] = {0};
     double taken = 0;
     bench_start(state);
-    size_t before = mallinfo2().uordblks;
+    double before = heap_in_use();
     for (size_t i = 0; i < FURTHER_VMS; i++) {
         succeeded(NULL, lw_vm_create(NULL, &vms[i]));
         taken += time_load(vms[i], path);
     }
-    bench_note(state, "bytes", (double)(mallinfo2().uordblks - before) / FURTHER_VMS);
+    bench_note(state, "bytes", (heap_in_use() - before) / FURTHER_VMS);
     bench_note(state, "ns", taken / FURTHER_VMS);
     bench_stop(state);
     for (size_t i = 0; i < FURTHER_VMS; i++)

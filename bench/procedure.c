@@ -1,148 +1,227 @@
-/* The user's own call, under each policy. */
-#include "bench/crowd.h"
+/* Which spells to run in the time that there is, and what they come to. */
+#include "bench/procedure.h"
+
+#include "bench/spell.h"
 #include "bench/suite.h"
-#include "stress/calls/call.h"
 
-#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-typedef struct subject {
-    words paths;
-    words line;
-    char *policy;       /* the override */
-    bool spoils_itself; /* the call changes its arguments, so each needs fresh ones */
-} subject;
+/* In seconds. Once the time is up, a spell is still made if it needs less than the first, and
+ * repeated if it needs less than the second. */
+static const double WORTH_MAKING = 0.5;
+static const double WORTH_REPEATING = 0.1;
 
-static bool open_call(const subject *measured, scope *where, call *bound, problem *why)
+/* In seconds: how long a spell may overrun before it has hung, and how long the first calls get. */
+static const double LEAST_PATIENCE = 2;
+static const double LEAST_FIRST_PATIENCE = 10;
+
+/* How far past the time to aim for a slow spell may run. */
+static const double GRACE = 1.15;
+
+typedef struct inquiry {
+    const bench_question *question;
+    bench_answer *answer;
+    double spell_seconds;
+    size_t round;
+    double spent; /* on spells that worked */
+    bool stopped;
+    spell latest;
+} inquiry;
+
+const char *bench_plugin_name(const bench_question *question)
 {
-    *bound = (call){0};
-    lw_load_options options = {.size = sizeof options, .policy = measured->policy};
-    return scope_open(where, measured->paths, &options, why) &&
-           call_bind(bound, where, measured->line, why);
+    const char *slash = strrchr(question->path, '/');
+    return slash ? slash + 1 : question->path;
 }
 
-static TIMED void keep_calling(member *self)
+static void lay_out(bench_answer *answer, size_t which, lw_policy policy, size_t most_threads)
 {
-    const subject *measured = self->argument;
-    scope where;
-    call bound;
-    problem why;
-    bool open = open_call(measured, &where, &bound, &why);
-    lw_status status = open ? call_make(&bound) : LW_INVALID;
-    member_ready(self);
-    /* The count goes on after a failure, since the crowd waits for it to move. */
-    for (uint64_t calls = 0; member_goes_on(self, calls); calls++)
-        if (status == LW_OK)
-            status = measured->spoils_itself
-                         ? call_make(&bound)
-                         : lw_call(bound.proc, bound.argc, bound.argv, bound.result);
-    if (open && status != LW_OK)
-        problem_from_vm(&why, PROBLEM_PROCEDURE, where.vm, status);
-    if (status != LW_OK)
-        case_failed(&why);
-    call_release(&bound);
-    scope_close(&where);
-}
-
-/* Makes the call once, to learn whether it works and what it is. */
-static bool try_call(subject *measured, lw_proc_info *info, problem *why)
-{
-    scope where;
-    call bound;
-    bool works = open_call(measured, &where, &bound, why);
-    if (works) {
-        *info = *lw_describe(bound.proc);
-        lw_status status = call_make(&bound);
-        works = status == LW_OK || problem_from_vm(why, PROBLEM_PROCEDURE, where.vm, status);
+    bench_policy *under = &answer->policies[which];
+    under->policy = policy;
+    under->name = policy == LW_NAMED_LANE ? "lane:own" : lw_policy_name(policy);
+    answer->width = 0;
+    for (size_t threads = 1; threads < 2 * most_threads; threads *= 2) {
+        bench_cost *cost = &under->costs[answer->width++];
+        cost->threads = threads < most_threads ? threads : most_threads;
+        snprintf(cost->name, sizeof cost->name, "%s/threads:%zu", under->name, cost->threads);
     }
-    for (size_t i = 0; works && i < bound.argc; i++)
-        measured->spoils_itself |= call_changed(&bound, i);
-    call_release(&bound);
-    scope_close(&where);
-    return works;
 }
 
-static void measure_policy(const bench_settings *settings, subject *measured, size_t threads,
-                           bench_report *report)
+static spell_plan plan_for(const inquiry *run, const bench_policy *under, size_t threads)
 {
-    lw_proc_info info;
-    report->failed = !try_call(measured, &info, &report->why);
-    if (report->failed)
+    spell_plan plan = {run->question, under, &run->answer->procedure, threads,
+                       .seconds = run->spell_seconds};
+    plan.patience = LEAST_PATIENCE + 2 * (plan.seconds + spell_overhead(&plan, 1));
+    return plan;
+}
+
+static bool is_affordable(const inquiry *run, const spell_plan *plan)
+{
+    bool on_lane = plan->under->policy == LW_LEGACY || plan->under->policy == LW_NAMED_LANE;
+    double overhead = spell_overhead(plan, on_lane ? 1 : bench_processors());
+    return overhead < fmax(run->round ? WORTH_REPEATING : WORTH_MAKING, plan->seconds / 2) ||
+           run->spent + overhead <= GRACE * run->question->seconds;
+}
+
+static void give_up(bench_policy *under, bench_fate fate, size_t threads, const problem *why)
+{
+    under->fate = fate;
+    under->failed_with = fate == BENCH_REFUSED ? 1 : threads;
+    under->why = *why;
+}
+
+static void record(inquiry *run, bench_policy *under, bench_cost *cost)
+{
+    spell *latest = &run->latest;
+    bench_sample *sample = &latest->sample;
+    if (latest->fate != BENCH_WORKED) {
+        give_up(under, latest->fate, cost->threads, &latest->why);
         return;
-    /* A procedure is never run in parallel unless its plugin says that it may be. */
-    bool claims = info.declared == LW_DECLARED_REENTRANT || info.declared == LW_DECLARED_SESSION;
-    size_t count = threads > 1 && (claims || info.policy == LW_LEGACY) ? 2 : 1;
-    static const char *const names[] = {"one", "several"};
-    crowd crowds[2];
-    for (size_t i = 0; i < count; i++) {
-        crowds[i] =
-            (crowd){keep_calling, measured, i ? threads : 1, .seconds = 0.05 * settings->scale};
-        bench_add(names[i], run_crowd, &crowds[i], 0, repetitions_of(settings, 5));
     }
-    run_cases(report);
-
-    for (size_t i = 0; i < count; i++) {
-        bench_row *row =
-            add_row(report, bench_median(names[i], "ns"), "ns", "%s%s, %zu thread%s%s",
-                    lw_policy_name(info.policy),
-                    claims || info.policy == LW_LEGACY ? "" : " (not declared)", crowds[i].threads,
-                    i ? "s" : "", measured->spoils_itself ? ", with fresh arguments" : "");
-        if (row != report->rows)
-            compare_row(row, "the first row", report->rows[0].value, BENCH_NO_GOAL, 0);
+    *sample = (bench_sample){"", sample->iterations, sample->ns, sample->cpu_ns,
+                             .notes = {{"p50", waits_percentile(&latest->waits, 50)},
+                                       {"p99", waits_percentile(&latest->waits, 99)},
+                                       {"longest", latest->waits.longest}}};
+    snprintf(sample->name, sizeof sample->name, "%s", cost->name);
+    if (!samples_add(&run->answer->samples, sample)) {
+        problem_no_memory(&latest->why);
+        give_up(under, BENCH_FAILED, cost->threads, &latest->why);
     }
+    waits_merge(&cost->waits, &latest->waits);
+    cost->differences += latest->differences;
+    if (latest->differences > 0 && (cost->threads == 1 || under->policy == LW_LEGACY))
+        run->answer->procedure.varies = true;
 }
 
-typedef struct shared {
-    bench_report report;
-    bool finished;
-} shared;
-
-static void measure_in_child(const bench_settings *settings, subject *measured, size_t threads,
-                             shared *results)
+/* A policy that has failed with several threads is trusted with no number of them. */
+static bool stands(const bench_policy *under, size_t threads)
 {
-    bench_report *report = &results->report;
-    results->finished = false;
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        measure_policy(settings, measured, threads, report);
-        fflush(stdout);
-        results->finished = true;
-        _exit(0);
-    }
-    int ending = 0;
-    if (child < 0 || waitpid(child, &ending, 0) < 0)
-        problem_set(&report->why, PROBLEM_SYSTEM, "cannot run a process: %s", strerror(errno));
-    else if (!results->finished)
-        problem_set(&report->why, PROBLEM_PLUGIN, "%s ended the process: %s", measured->policy,
-                    WIFSIGNALED(ending) ? strsignal(WTERMSIG(ending)) : "it called exit");
-    report->failed |= !results->finished;
+    return under->fate == BENCH_WORKED || (threads == 1 && under->failed_with > 1);
 }
 
-void bench_procedure(const bench_settings *settings, char *path, words line, size_t threads,
-                     bench_report *report)
+static void measure(inquiry *run, size_t which, size_t column)
 {
-    report->failed = true;
-    problem_no_memory(&report->why);
-    shared *results =
-        mmap(NULL, sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (results == MAP_FAILED)
+    bench_policy *under = &run->answer->policies[which];
+    bench_cost *cost = &under->costs[column];
+    spell_plan plan = plan_for(run, under, cost->threads);
+    bool essential = run->round == 0 && (which == AT_ONCE ? column + 1 == run->answer->width
+                                                          : which == ON_THE_LANE && column == 0);
+    if (run->stopped || !stands(under, cost->threads) || !(essential || is_affordable(run, &plan)))
         return;
-    subject measured = {.paths = {&path, 1}, .line = line};
-    for (lw_policy policy = LW_LEGACY; policy <= LW_REENTRANT && !results->report.failed;
-         policy++) {
-        if (asprintf(&measured.policy, "%s=%s", line.items[0], lw_policy_name(policy)) < 0) {
-            results->report = *report;
-            break;
+    run->stopped = !run->question->watch(under->name, cost->threads);
+    if (run->stopped)
+        return;
+    double start = now();
+    spell_run(&plan, &run->latest);
+    if (run->latest.fate == BENCH_WORKED)
+        run->spent += (now() - start) / 1e9;
+    record(run, under, cost);
+}
+
+/* Each round measures everything once, so that a noisy spell falls on all alike. What the answer
+ * needs most comes first, since a slow procedure leaves no time for the rest. */
+static void measure_round(inquiry *run)
+{
+    static const size_t order[] = {AT_ONCE, ON_THE_LANE, IN_COPIES, ON_ITS_OWN_LANE};
+    bench_policy *legacy = &run->answer->policies[ON_THE_LANE];
+    /* The first calls, which are the latest spell, are a fair sample of a slow procedure. */
+    if (run->round == 0 && run->answer->procedure.later_ns >= 1e9 * WORTH_REPEATING)
+        record(run, legacy, legacy->costs);
+    else
+        measure(run, ON_THE_LANE, 0);
+    for (size_t column = run->answer->width; column-- > 0 && stands(legacy, 1);)
+        for (size_t i = 0; i < COUNT(order); i++)
+            if (order[i] != ON_THE_LANE || column > 0)
+                measure(run, order[i], column);
+}
+
+static bool make_first_calls(inquiry *run, problem *why)
+{
+    const bench_question *question = run->question;
+    spell_plan plan = {question, &run->answer->policies[ON_THE_LANE], .threads = 1,
+                       .seconds = question->seconds / 2,
+                       .patience = fmax(LEAST_FIRST_PATIENCE, 3 * question->seconds)};
+    spell_run(&plan, &run->latest);
+    run->answer->procedure = run->latest.found;
+    *why = run->latest.why;
+    return run->latest.fate == BENCH_WORKED;
+}
+
+static const bench_cost *first_to_differ(const bench_answer *answer, const bench_policy *under)
+{
+    for (size_t i = 0; i < answer->width && under->fate == BENCH_WORKED; i++)
+        if (under->costs[i].differences > 0 && !answer->procedure.varies)
+            return &under->costs[i];
+    return NULL;
+}
+
+/* A clock can be steady for a while. So outcomes are wrong only if they still agree on the lane. */
+static void judge_differences(inquiry *run)
+{
+    bench_answer *answer = run->answer;
+    bool confirmed = false;
+    for (bench_policy *under = answer->policies; under < answer->policies + POLICIES_TRIED;
+         under++) {
+        if (!confirmed && first_to_differ(answer, under)) {
+            spell_plan control = plan_for(run, &answer->policies[ON_THE_LANE], 2);
+            control.seconds *= (double)run->question->rounds;
+            control.patience += control.seconds;
+            spell_run(&control, &run->latest);
+            answer->procedure.varies = run->latest.differences > 0;
+            confirmed = true;
         }
-        measure_in_child(settings, &measured, threads, results);
-        free(measured.policy);
+        const bench_cost *cost = first_to_differ(answer, under);
+        if (cost) {
+            problem_set(&run->latest.why, PROBLEM_PLUGIN,
+                        "gave wrong results (%" PRIu64 " of %" PRIu64 ")", cost->differences,
+                        cost->waits.count);
+            give_up(under, BENCH_FAILED, cost->threads, &run->latest.why);
+        }
     }
-    *report = results->report;
-    munmap(results, sizeof *results);
+}
+
+static void take_medians(bench_answer *answer)
+{
+    for (bench_policy *under = answer->policies; under < answer->policies + POLICIES_TRIED; under++)
+        for (bench_cost *cost = under->costs; cost < under->costs + answer->width; cost++)
+            cost->ns = stands(under, cost->threads)
+                           ? samples_median(&answer->samples, cost->name, "ns")
+                           : NAN;
+}
+
+static bool cannot_be_made(const bench_question *question, problem *why)
+{
+    if (why->kind == PROBLEM_PLUGIN)
+        problem_within(why, "%s, with one thread on the lane",
+                       question->calls.lines[question->line].call.items[0]);
+    return false;
+}
+
+bool bench_ask(const bench_question *question, bench_answer *answer, problem *why)
+{
+    inquiry run = {question, .answer = answer};
+    bench_policy *legacy = &answer->policies[ON_THE_LANE];
+    lay_out(answer, ON_THE_LANE, LW_LEGACY, question->threads);
+    if (!make_first_calls(&run, why))
+        return cannot_be_made(question, why);
+
+    bool has_session = answer->procedure.declared == LW_DECLARED_SESSION;
+    lay_out(answer, ON_ITS_OWN_LANE, LW_NAMED_LANE, question->threads);
+    lay_out(answer, AT_ONCE, has_session ? LW_SESSION : LW_REENTRANT, question->threads);
+    lay_out(answer, IN_COPIES, LW_PRIVATE, question->threads);
+    run.spell_seconds =
+        question->seconds / (double)(question->rounds * POLICIES_TRIED * answer->width);
+
+    for (; run.round < question->rounds; run.round++)
+        measure_round(&run);
+    if (!stands(legacy, 1)) {
+        *why = legacy->why;
+        return cannot_be_made(question, why);
+    }
+    judge_differences(&run);
+    take_medians(answer);
+    return true;
 }

@@ -2,10 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include <cmath>
-#include <map>
-#include <string>
-#include <utility>
+#include <cstdio>
+#include <iterator>
 #include <vector>
 
 struct bench_state {
@@ -15,10 +13,29 @@ struct bench_state {
 namespace
 {
 
-std::map<std::pair<std::string, std::string>, double> medians;
-
-class Collector : public benchmark::BenchmarkReporter
+bench_sample sample_of(const benchmark::BenchmarkReporter::Run &run)
 {
+    bench_sample sample{};
+    std::snprintf(sample.name, sizeof sample.name, "%s", run.run_name.function_name.c_str());
+    sample.iterations = static_cast<uint64_t>(run.iterations);
+    sample.ns = run.GetAdjustedRealTime();
+    auto *note = std::begin(sample.notes);
+    for (const auto &[figure, counter] : run.counters) {
+        if (figure == "ns") {
+            sample.ns = counter.value;
+        } else if (note != std::end(sample.notes)) {
+            std::snprintf(note->figure, sizeof note->figure, "%s", figure.c_str());
+            note++->value = counter.value;
+        }
+    }
+    sample.cpu_ns = sample.ns * run.cpu_accumulated_time / run.real_accumulated_time;
+    return sample;
+}
+
+struct Collector : benchmark::BenchmarkReporter {
+    bench_samples *samples = nullptr;
+    bool whole = true;
+
     bool ReportContext(const Context & /*context*/) override
     {
         return true;
@@ -27,12 +44,9 @@ class Collector : public benchmark::BenchmarkReporter
     void ReportRuns(const std::vector<Run> &runs) override
     {
         for (const Run &run : runs) {
-            if (run.repetitions > 1 && run.aggregate_name != "median")
-                continue;
-            const std::string &name = run.run_name.function_name;
-            medians[{name, "ns"}] = run.GetAdjustedRealTime();
-            for (const auto &counter : run.counters)
-                medians[{name, counter.first}] = counter.second.value;
+            bench_sample sample = sample_of(run);
+            if (run.run_type == Run::RT_Iteration && !samples_add(samples, &sample))
+                whole = false;
         }
     }
 };
@@ -48,7 +62,8 @@ void bench_add(const char *name, bench_case *run, const void *argument, double s
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
     auto *added = benchmark::RegisterBenchmark(name, repeat);
-    added->Unit(benchmark::kNanosecond)->UseRealTime()->Repetitions(repetitions);
+    added->Unit(benchmark::kNanosecond)->MeasureProcessCPUTime()->UseRealTime();
+    added->Repetitions(repetitions);
     if (seconds > 0)
         added->MinTime(seconds);
     else
@@ -71,21 +86,30 @@ void bench_note(bench_state *state, const char *figure, double value)
     state->state.counters[figure] = value;
 }
 
-void bench_run(void)
+bool bench_run(bench_samples *samples)
 {
     char program[] = "laneway";
     char shuffle[] = "--benchmark_enable_random_interleaving=true";
     char *argv[] = {program, shuffle, nullptr};
     int argc = 2;
     benchmark::Initialize(&argc, argv);
-    medians.clear();
     Collector collector;
+    collector.samples = samples;
     benchmark::RunSpecifiedBenchmarks(&collector, "all");
     benchmark::ClearRegisteredBenchmarks();
+    return collector.whole;
 }
 
-double bench_median(const char *name, const char *figure)
+bench_machine bench_this_machine(void)
 {
-    auto found = medians.find({name, figure});
-    return found == medians.end() ? NAN : found->second;
+    const auto &processor = benchmark::CPUInfo::Get();
+    bench_machine machine{};
+    machine.host = benchmark::SystemInfo::Get().name.c_str();
+    machine.megahertz = processor.cycles_per_second / 1e6;
+    machine.scales_frequency = processor.scaling == benchmark::CPUInfo::ENABLED;
+    for (const auto &cache : processor.caches)
+        if (machine.cache_count < std::size(machine.caches))
+            machine.caches[machine.cache_count++] = {cache.type.c_str(), cache.level, cache.size,
+                                                     cache.num_sharing};
+    return machine;
 }

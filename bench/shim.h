@@ -3,11 +3,15 @@
 #ifndef BENCH_SHIM_H
 #define BENCH_SHIM_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#include "bench/samples.h"
 
 typedef struct bench_state bench_state;
 
@@ -23,14 +27,28 @@ void bench_add(const char *name, bench_case *run, const void *argument, double s
 uint64_t bench_start(bench_state *state);
 void bench_stop(bench_state *state);
 
-/* Records a figure of the case's own. "ns" replaces the measured time an iteration. */
+/* Records a figure of the case's own. "ns" replaces the measured time an iteration, and the
+ * processor time is scaled with it. */
 void bench_note(bench_state *state, const char *figure, double value);
 
-/* Runs the cases that have been added, and forgets them. */
-void bench_run(void);
+/* Runs the cases that have been added, and forgets them. Gives false if memory is short. */
+bool bench_run(bench_samples *samples);
 
-/* A figure's median over the case's repetitions in the last run; NaN if there is no such figure. */
-double bench_median(const char *name, const char *figure);
+/* What Google Benchmark knows of the machine. */
+typedef struct bench_machine {
+    const char *host;
+    double megahertz;
+    bool scales_frequency;
+    size_t cache_count;
+    struct {
+        const char *type;
+        int level;
+        int size;
+        int sharers;
+    } caches[8];
+} bench_machine;
+
+bench_machine bench_this_machine(void);
 
 #ifdef __cplusplus
 }

@@ -3,16 +3,20 @@
 #define BENCH_SUITE_H
 
 #include "bench/bench.h"
+#include "bench/clock.h"
 #include "bench/shim.h"
 
-/* For code that is timed, so that changes elsewhere do not move it across cache lines. */
-#define TIMED __attribute__((aligned(64), noinline))
+#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 void bench_calls(const bench_settings *settings, bench_report *report);
 void bench_lane(const bench_settings *settings, bench_report *report);
 void bench_mixed(const bench_settings *settings, bench_report *report);
 void bench_rare(const bench_settings *settings, bench_report *report);
 void bench_loads(const bench_settings *settings, bench_report *report);
+void bench_policies(const bench_settings *settings, bench_report *report);
+void bench_interfaces(const bench_settings *settings, bench_report *report);
+void bench_values(const bench_settings *settings, bench_report *report);
+void bench_hosts(const bench_settings *settings, bench_report *report);
 
 /* The number of repetitions to make, given the suite's own. */
 int repetitions_of(const bench_settings *settings, int usual);
@@ -22,6 +26,12 @@ int repetitions_of(const bench_settings *settings, int usual);
 void run_cases(bench_report *report);
 void case_failed(const problem *why);
 
+/* Whether any case has failed in this process; if so, `why` is the first failure. */
+bool any_case_failed(problem *why);
+
+/* A figure's median over the repetitions of a case in the report that was last run. */
+double bench_median(const char *name, const char *figure);
+
 /* Adds a row with no reference and no goal. */
 PRINTF_LIKE(4)
 bench_row *add_row(bench_report *report, double value, const char *unit, const char *subject, ...);
@@ -29,9 +39,12 @@ bench_row *add_row(bench_report *report, double value, const char *unit, const c
 void compare_row(bench_row *row, const char *reference, double value, bench_bound bound,
                  double goal);
 
-/* Monotonic, in nanoseconds. */
-double now(void);
+bench_grid *add_grid(bench_report *report, const char *heading);
+PRINTF_LIKE(2) void add_column(bench_grid *grid, const char *label, ...);
+PRINTF_LIKE(3)
+bench_series *add_series(bench_grid *grid, const char *unit, const char *subject, ...);
 
-void sleep_for(double seconds);
+/* Bytes from malloc, over all threads. */
+double heap_in_use(void);
 
 #endif

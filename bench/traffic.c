@@ -32,15 +32,17 @@ uint64_t steps_for(double nanoseconds)
     return (uint64_t)(nanoseconds / step);
 }
 
-void traffic_open(fixture *opened, const traffic *kind)
+void traffic_open(fixture *opened, const traffic *kind, size_t thread)
 {
-    bool legacy = kind->guard == GUARD_LANE;
-    if (kind->call_steps) {
-        fixture_open(opened, legacy ? "bench.toil_legacy" : "bench.toil_reentrant");
+    static const char *const procedures[2][2] = {{"bench.add_reentrant", "bench.add_legacy"},
+                                                 {"bench.toil_reentrant", "bench.toil_legacy"}};
+    const char *procedure = procedures[kind->call_steps > 0][kind->guard == GUARD_LANE];
+    if (kind->plugins)
+        fixture_open_from(opened, kind->plugins[thread], procedure);
+    else
+        fixture_open(opened, procedure);
+    if (kind->call_steps)
         lw_set_int(opened->argv[0], (int64_t)kind->call_steps);
-    } else {
-        fixture_open(opened, legacy ? "bench.add_legacy" : "bench.add_reentrant");
-    }
     fixture_check(opened, 2, LW_OK);
 }
 
@@ -77,7 +79,7 @@ TIMED void make_traffic(member *self)
 {
     const traffic *kind = self->argument;
     fixture opened;
-    traffic_open(&opened, kind);
+    traffic_open(&opened, kind, self->index);
     member_ready(self);
     /* A loop for each, so that none pays for telling them apart. */
     if (kind->guard == GUARD_PTHREAD)

@@ -15,8 +15,9 @@ typedef enum guard {
 
 typedef struct traffic {
     guard guard;
-    uint64_t gap_steps;  /* of work between calls */
-    uint64_t call_steps; /* of work in a call; 0 for the two-int add */
+    uint64_t gap_steps;              /* of work between calls */
+    uint64_t call_steps;             /* of work in a call; 0 for the two-int add */
+    const placement *const *plugins; /* one for each thread; NULL for the shipped one */
 } traffic;
 
 const char *guard_name(guard which);
@@ -24,7 +25,7 @@ const char *guard_name(guard which);
 /* How many steps of work take that long here. */
 uint64_t steps_for(double nanoseconds);
 
-void traffic_open(fixture *opened, const traffic *kind);
+void traffic_open(fixture *opened, const traffic *kind, size_t thread);
 
 /* One call, with no gap. */
 void traffic_call(fixture *opened, const traffic *kind);

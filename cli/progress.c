@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 static _Atomic time_t interrupted_at; /* 0 until then */
-static bool on_terminal;
 
 /* A program such as timeout sends the signal twice at once, which is not impatience. */
 static void on_interrupt(int number)
@@ -31,7 +30,6 @@ void progress_begin(void)
     sigaction(SIGINT, &action, NULL);
     sigaddset(&action.sa_mask, SIGINT);
     sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
-    on_terminal = is_capable_terminal(stderr);
 }
 
 bool progress_interrupted(void)
@@ -43,7 +41,7 @@ bool progress_interrupted(void)
  * character takes no more columns than bytes, so cutting by bytes keeps the line from wrapping. */
 void progress_show(const char *format, ...)
 {
-    if (!on_terminal)
+    if (!is_capable_terminal(stderr))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -63,7 +61,7 @@ void progress_show(const char *format, ...)
 
 void progress_end(void)
 {
-    if (on_terminal)
+    if (is_capable_terminal(stderr))
         fputc('\r', stderr); /* over the terminal's ^C */
     progress_show("%s", "");
 }

@@ -1,4 +1,5 @@
 laneway_add_plugin(command_echo ID echo SOURCES plugins/echo.c)
+laneway_add_plugin(command_skittish ID skittish SOURCES plugins/skittish.c)
 laneway_add_plugin(command_specimen ID specimen SOURCES plugins/specimen.c)
 laneway_add_plugin(command_trespasser ID trespasser SOURCES plugins/trespasser.c)
 
@@ -36,9 +37,10 @@ endif()
 
 laneway_add_tests(command_tests
     SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c bench.c examples.c
-    LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2
+    LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2 laneway_bench m
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
+            SKITTISH="$<TARGET_FILE:command_skittish>"
             SPECIMEN="$<TARGET_FILE:command_specimen>"
             TRESPASSER="$<TARGET_FILE:command_trespasser>"
             RIDDLES="$<TARGET_FILE:command_riddles>"
@@ -49,7 +51,8 @@ laneway_add_tests(command_tests
             MODEST="$<TARGET_FILE:command_modest>"
             SPOOLER="$<TARGET_FILE:command_spooler>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
-    DEPENDS laneway_command command_echo command_specimen command_trespasser command_riddles
+    DEPENDS laneway_command command_skittish
+            command_echo command_specimen command_trespasser command_riddles
             command_dependent command_money command_forger command_modest command_spooler
             example_host example_slug example_numbers example_tickets)
 if(TARGET command_thread)

@@ -1,0 +1,275 @@
+#include "bench/spell.h"
+
+#include "bench/caller.h"
+#include "bench/crowd.h"
+#include "bench/suite.h"
+#include "stress/sandbox/sandbox.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Reading the clock and comparing outcomes would outweigh a quick call, so this part of a spell is
+ * watched in that way, and the rest only counted. A spell with room for few calls is all watched.
+ */
+static const double WATCHED_PART = 0.35;
+enum { FEW_CALLS = 20 };
+
+/* Address space for a thread's stack and its heap. */
+static const size_t THREAD_MEMORY = (size_t)160 << 20;
+
+typedef struct shared {
+    spell result;
+    bool finished;
+} shared;
+
+/* What the threads of the worker's process share. */
+typedef struct workshop {
+    const spell_plan *plan;
+    lw_load_options options;
+    shared *board;
+    bool watched;
+    pthread_mutex_t mutex; /* guards the board and what follows */
+    uint64_t calls;
+    double began;
+    double ended;
+    double cpu_ns;
+} workshop;
+
+static bool has_few_calls(const spell_plan *plan)
+{
+    return plan->known->later_ns * FEW_CALLS > plan->seconds * 1e9;
+}
+
+/* A slow call is made once more only if the first was much slower still. */
+static bool warms_up(const spell_plan *plan)
+{
+    return !has_few_calls(plan) || plan->known->first_ns > 2 * plan->known->later_ns;
+}
+
+double spell_overhead(const spell_plan *plan, size_t abreast)
+{
+    const bench_procedure *known = plan->known;
+    double threads = (double)plan->threads;
+    double readying =
+        (threads + 1) * known->opening_ns + warms_up(plan) * threads * known->first_ns;
+    double calling = ceil(threads / (double)abreast) * known->later_ns;
+    return (has_few_calls(plan) ? 1 : 2) * (readying + calling) / 1e9;
+}
+
+static TIMED uint64_t count_calls(caller *self, member *among, bool fresh)
+{
+    uint64_t calls = 0;
+    while (caller_call(self, fresh) && member_goes_on(among, ++calls))
+        continue;
+    return calls;
+}
+
+static bool timed_call(caller *self, bool fresh, bench_waits *waits)
+{
+    double start = now();
+    bool made = caller_call(self, fresh);
+    waits_add(waits, now() - start);
+    return made;
+}
+
+/* Where the same calls give the throughput, only the last is compared, after the clock stops. */
+static uint64_t watch_calls(caller *self, member *among, const spell_plan *plan, spell *seen)
+{
+    const bench_procedure *known = plan->known;
+    bool compares = !known->varies && !has_few_calls(plan);
+    while (timed_call(self, known->spoils_itself, &seen->waits) &&
+           member_goes_on(among, seen->waits.count))
+        seen->differences += compares && caller_digest(self) != known->digest;
+    return seen->waits.count;
+}
+
+static void take_part(member *among)
+{
+    workshop *shop = (workshop *)among->argument;
+    const spell_plan *plan = shop->plan;
+    spell seen = {0};
+    caller self;
+    bool ready = caller_open(&self, plan->question, &shop->options) &&
+                 (!warms_up(plan) || caller_call(&self, true));
+    member_ready(among);
+
+    double cpu_ns = -time_on(CLOCK_THREAD_CPUTIME_ID);
+    double began = now();
+    uint64_t calls = 0;
+    if (ready)
+        calls = shop->watched ? watch_calls(&self, among, plan, &seen)
+                              : count_calls(&self, among, plan->known->spoils_itself);
+    double ended = now();
+    cpu_ns += time_on(CLOCK_THREAD_CPUTIME_ID);
+    if (self.failed)
+        case_failed(&self.why);
+    else if (shop->watched)
+        seen.differences += caller_digest(&self) != plan->known->digest;
+
+    pthread_mutex_lock(&shop->mutex);
+    shop->calls += calls;
+    shop->began = fmin(shop->began, began);
+    shop->ended = fmax(shop->ended, ended);
+    shop->cpu_ns += cpu_ns;
+    waits_merge(&shop->board->result.waits, &seen.waits);
+    shop->board->result.differences += seen.differences;
+    pthread_mutex_unlock(&shop->mutex);
+    caller_close(&self);
+}
+
+/* The time runs from the first call's start to the last one's end, however few there are. */
+static bool run_threads(workshop *shop, bool watched, double seconds)
+{
+    shop->watched = watched;
+    shop->calls = 0;
+    shop->began = INFINITY;
+    shop->ended = shop->cpu_ns = 0;
+    gathering *gathered = crowd_gather(&(crowd){take_part, shop, .threads = shop->plan->threads});
+    sleep_for(seconds);
+    crowd_disperse(gathered);
+
+    spell *result = &shop->board->result;
+    double calls = (double)shop->calls;
+    result->sample = (bench_sample){.iterations = shop->calls,
+                                    .ns = (shop->ended - shop->began) / calls,
+                                    .cpu_ns = shop->cpu_ns / calls};
+    return !any_case_failed(&result->why);
+}
+
+static bench_fate check_policy(workshop *shop)
+{
+    const spell_plan *plan = shop->plan;
+    problem *why = &shop->board->result.why;
+    bench_fate fate = BENCH_WORKED;
+    caller self;
+    if (!caller_open(&self, plan->question, &shop->options)) {
+        *why = self.why;
+        fate = why->kind == PROBLEM_LOAD ? BENCH_REFUSED : BENCH_FAILED;
+    } else if (lw_describe(self.measured->proc)->policy != plan->under->policy) {
+        const lw_proc_info *info = lw_describe(self.measured->proc);
+        problem_set(why, PROBLEM_LOAD, "it would run as %s (%s)", info->policy_name, info->reason);
+        fate = BENCH_REFUSED;
+    }
+    caller_close(&self);
+    return fate;
+}
+
+static bench_fate measure(workshop *shop)
+{
+    bench_fate fate = check_policy(shop);
+    if (fate != BENCH_WORKED)
+        return fate;
+    double seconds = shop->plan->seconds;
+    bool worked = has_few_calls(shop->plan)
+                      ? run_threads(shop, true, seconds)
+                      : run_threads(shop, true, seconds * WATCHED_PART) &&
+                            run_threads(shop, false, seconds * (1 - WATCHED_PART));
+    return worked ? BENCH_WORKED : BENCH_FAILED;
+}
+
+/* Gives the time that it took, and makes it the spell's only sample. */
+static double sample_call(caller *self, spell *result)
+{
+    result->waits = (bench_waits){0};
+    double cpu_ns = -time_on(CLOCK_THREAD_CPUTIME_ID);
+    timed_call(self, true, &result->waits);
+    result->sample = (bench_sample){.iterations = 1,
+                                    .ns = result->waits.longest,
+                                    .cpu_ns = cpu_ns + time_on(CLOCK_THREAD_CPUTIME_ID)};
+    return result->sample.ns;
+}
+
+static bench_fate make_first_calls(workshop *shop)
+{
+    spell *result = &shop->board->result;
+    bench_procedure *found = &result->found;
+    caller self;
+    double start = now();
+    if (caller_open(&self, shop->plan->question, &shop->options)) {
+        found->opening_ns = now() - start;
+        const lw_proc_info *info = lw_describe(self.measured->proc);
+        snprintf(found->name, sizeof found->name, "%s", info->name);
+        found->declared = info->declared;
+        found->first_ns = found->later_ns = sample_call(&self, result);
+        found->digest = caller_digest(&self);
+        for (size_t i = 0; i < self.measured->argc; i++)
+            found->spoils_itself |= call_changed(self.measured, i);
+    }
+    if (!self.failed && found->first_ns < shop->plan->seconds * 1e9) {
+        found->later_ns = sample_call(&self, result);
+        found->varies = caller_digest(&self) != found->digest;
+    }
+    result->why = self.why;
+    caller_close(&self);
+    return self.failed ? BENCH_FAILED : BENCH_WORKED;
+}
+
+static int work(void *data)
+{
+    workshop *shop = data;
+    const spell_plan *plan = shop->plan;
+    spell *result = &shop->board->result;
+    sandbox_limits limits = {.memory = SANDBOX_MEMORY + plan->threads * THREAD_MEMORY};
+    unsetenv("LANEWAY_POLICY");
+    if (!sandbox_enter(limits, &result->why))
+        result->fate = BENCH_FAILED;
+    else
+        result->fate = plan->known ? measure(shop) : make_first_calls(shop);
+    fflush(stdout);
+    shop->board->finished = true;
+    return EXIT_SUCCESS;
+}
+
+static bool supervise(workshop *shop, problem *why)
+{
+    sandbox_plan plan = {.unconfined = true,
+                         .audible = !shop->plan->known,
+                         .seconds = shop->plan->patience,
+                         .work = work,
+                         .data = shop};
+    sandbox box;
+    if (!sandbox_start(&box, &plan, why))
+        return false;
+    sandbox_ending ending = sandbox_wait(&box);
+    if (shop->board->finished)
+        return true;
+    if (ending.fate == WORKER_CRASHED)
+        return problem_set(why, PROBLEM_PLUGIN, "crashed (%s)", strsignal(ending.number));
+    if (ending.fate == WORKER_TIMED_OUT)
+        return problem_set(why, PROBLEM_PLUGIN, "hung (%.0f s)", plan.seconds);
+    if (ending.fate == WORKER_EXITED)
+        return problem_set(why, PROBLEM_PLUGIN, "ended the process (status %d)", ending.number);
+    return problem_set(why, PROBLEM_SYSTEM, "the process that measures was stopped");
+}
+
+/* The caller frees it; NULL if memory is short. */
+static char *override_for(const spell_plan *plan)
+{
+    const bench_question *question = plan->question;
+    lw_policy policy = plan->under->policy;
+    const char *target = policy == LW_PRIVATE ? bench_plugin_name(question)
+                                              : question->calls.lines[question->line].call.items[0];
+    const char *name = policy == LW_SESSION ? lw_policy_name(LW_REENTRANT) : plan->under->name;
+    char *override;
+    return asprintf(&override, "%s=%s", target, name) < 0 ? NULL : override;
+}
+
+void spell_run(const spell_plan *plan, spell *result)
+{
+    *result = (spell){.fate = BENCH_FAILED};
+    workshop shop = {plan, plan->question->options, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    shop.options.policy = override_for(plan);
+    shop.board =
+        mmap(NULL, sizeof(shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (!shop.options.policy || shop.board == MAP_FAILED)
+        problem_no_memory(&result->why);
+    else if (supervise(&shop, &result->why))
+        *result = shop.board->result;
+    if (shop.board != MAP_FAILED)
+        munmap(shop.board, sizeof(shared));
+    free((char *)shop.options.policy);
+}

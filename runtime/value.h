@@ -12,11 +12,11 @@
 
 /* What a value holds besides its numbers, so that one test finds the values that hold nothing. */
 enum {
-    LW_HOLDS_TEXT = 1,
+    LW_HOLDS_TEXT = LW_ONLY_TEXT,
     LW_HOLDS_BAD_TEXT = 2, /* a plugin wrote it, and it is not UTF-8 */
     LW_HOLDS_PAYLOAD = 4,
     LW_HOLDS_HOOKS = 8,
-    LW_HOLDS_MEMBERS = 16,
+    LW_HOLDS_MEMBERS = LW_ONLY_MEMBERS,
     LW_HOLDS_PARTS = LW_HOLDS_PAYLOAD | LW_HOLDS_MEMBERS
 };
 

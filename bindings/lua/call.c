@@ -171,15 +171,21 @@ static int run_return(lua_State *L)
     lwl_call *call = lua_touserdata(L, -1);
     lwl_procedure *procedure = call->procedure;
     lw_value *spare = borrow(call);
+    lw_value_clear(spare);
     procedure->state->pool.values[call->first_lent] = procedure->result;
     procedure->result = spare;
     procedure->result_numbers = lw_value_numbers(spare);
     return give_result(begin(L), lw_describe(procedure->proc)->signature->result, 0);
 }
 
+static bool is_long(const lw_value *value)
+{
+    return lw_get_string_length(value) >= LWL_LONG_TEXT || lw_child_count(value) > LWL_SHORT_ARRAY;
+}
+
 /* Arguments that can hold no objects stay as they are, for the next call to use their memory. So
- * does a long text that was returned: if it went now, along with the call's other copies, malloc
- * would give the pages back to the system and fault them in again for the next call. */
+ * does a long result: if it went now, its pages would go back to the system and be faulted in again
+ * for the next call. */
 static void give_back_values(const lwl_call *call, bool failed)
 {
     lwl_pool *pool = &call->crossing.state->pool;
@@ -187,7 +193,7 @@ static void give_back_values(const lwl_call *call, bool failed)
     while (pool->lent > call->first_lent) {
         lw_value *value = pool->values[--pool->lent];
         bool is_result = pool->lent == call->first_lent;
-        if (clear_all || (is_result && lw_get_string_length(value) < LWL_LONG_TEXT))
+        if (clear_all || (is_result && !is_long(value)))
             lw_value_clear(value);
     }
 }
@@ -210,6 +216,7 @@ static int protect(lua_State *L, lwl_procedure *procedure, lua_CFunction run)
     lwl_state *state = procedure->state;
     lw_value *few[FEW_ARGUMENTS];
     lwl_call call = {.outer = state->call,
+                     .number = ++state->calls,
                      .procedure = procedure,
                      .crossing = {.L = L, .state = state},
                      .first_lent = state->pool.lent,
@@ -217,9 +224,9 @@ static int protect(lua_State *L, lwl_procedure *procedure, lua_CFunction run)
     lua_pushcfunction(L, run);
     lua_insert(L, 1);
     lua_pushlightuserdata(L, &call);
-    lua_Integer last_guest = state->last_guest;
+    lua_Integer guests = state->guests;
     int status = run_as_innermost(L, &call);
-    lwl_dismiss_guests(L, state, last_guest);
+    lwl_dismiss_guests(L, state, guests);
     give_back_values(&call, status != LUA_OK);
     return status == LUA_OK ? lua_gettop(L) : lua_error(L);
 }

@@ -1,11 +1,16 @@
 /* A plugin's procedure as a Lua function. call.c can make any call; quick.c makes those that pass
- * only scalars, and hands over to call.c whatever is out of the ordinary. */
+ * only scalars and short arrays, and hands over to call.c whatever is out of the ordinary. */
 #ifndef LWL_CALL_H
 #define LWL_CALL_H
 
 #include "bindings/lua/convert.h"
 
 enum { LWL_QUICK_ARGUMENTS = 6 };
+
+typedef struct lwl_quick_type {
+    lw_kind kind;
+    bool is_array;
+} lwl_quick_type;
 
 /* Its function's first upvalue points to it. Once its plugin is unloaded, all of it is zero. */
 typedef struct lwl_procedure {
@@ -18,13 +23,15 @@ typedef struct lwl_procedure {
     const lw_numbers *result_numbers;
     lw_numbers *numbers[LWL_QUICK_ARGUMENTS];
     int argc;
-    lw_kind result_kind;
-    lw_kind kinds[LWL_QUICK_ARGUMENTS];
+    bool gives_long_arrays; /* it has once, so it uses the pool, which lets go of them in time */
+    lwl_quick_type result_type;
+    lwl_quick_type types[LWL_QUICK_ARGUMENTS];
 } lwl_procedure;
 
 /* A call in progress. Nothing jumps or yields past one, so it can be on the C stack. */
 typedef struct lwl_call {
     struct lwl_call *outer;
+    lua_Unsigned number; /* among all the state's calls */
     lwl_procedure *procedure;
     lwl_crossing crossing;
     size_t first_lent; /* the result's place in the pool; the arguments' places follow */

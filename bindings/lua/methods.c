@@ -87,7 +87,7 @@ static int run_method(lua_State *L)
                              .position = 1,
                              .name = ""};
     luaL_checkstack(L, 2 * (int)back->argc + LUA_MINSTACK, "too many arguments");
-    if (!lwl_push_guest(L, back->argv[0]))
+    if (!lwl_push_guest(L, back->state, back->argv[0]))
         raise_signal(L, LW_SIGNAL_REFERENCE_INVALID,
                      "the receiver of '%s' was lent to a call that has ended", member);
     for (size_t i = 1; i < back->argc; i++)

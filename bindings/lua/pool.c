@@ -2,6 +2,7 @@
 
 #include "bindings/lua/survey.h"
 
+#include <laneway/allocator.h>
 #include <laneway/later.h>
 
 #include <stdlib.h>
@@ -38,6 +39,7 @@ void lwl_pool_drain(lwl_pool *pool)
             lw_value_destroy(pool->values[i]);
         pool->values[i] = NULL;
     }
+    lw_trim();
 }
 
 void lwl_pool_age(lwl_pool *pool)

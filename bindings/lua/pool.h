@@ -17,7 +17,8 @@ typedef struct lwl_pool {
 /* Lends `values[lent]`, with whatever it last held; NULL if memory is short. */
 lw_value *lwl_pool_lend(lwl_pool *pool, lw_vm *vm);
 
-/* Lets go of the values that are not lent. It never waits: some may be left for lw_vm_collect. */
+/* Lets go of the values that are not lent, and of the thread's reserve. It never waits: some may be
+ * left for lw_vm_collect. */
 void lwl_pool_drain(lwl_pool *pool);
 
 /* Drains the pool if nothing has been lent since the last time. */

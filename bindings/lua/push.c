@@ -4,6 +4,7 @@
 
 #include "bindings/lua/guests.h"
 #include "bindings/lua/objects.h"
+#include "bindings/lua/scalars.h"
 
 enum { STACK_FOR_A_LEVEL = 8 };
 
@@ -22,10 +23,7 @@ static lwl_slot slot_to_push(const lw_value *value, lw_type type)
         return LWL_OPAQUE;
     lwl_slot declared = declared_slot(type);
     bool is_declared = type.kind != LW_KIND_VOID;
-    /* Most values are what they are declared to be, which one look shows. */
-    if (is_declared && (declared == LWL_OPAQUE || (declared == LWL_INT && lw_get_int(value)) ||
-                        (declared == LWL_FLOAT && lw_get_float(value) != 0) ||
-                        (declared == LWL_TEXT && lw_get_string_length(value))))
+    if (declared == LWL_OPAQUE)
         return declared;
     unsigned slots = lwl_slots(value);
     if (!slots || (is_declared && (slots & declared)))
@@ -47,9 +45,15 @@ lw_value *lwl_copy(const lwl_crossing *crossing, const lw_value *value)
 static lwl_object *push_opaque(lwl_crossing *crossing, const lw_value *value, lw_type type)
 {
     crossing->saw_objects = true;
-    return lwl_push_guest(crossing->L, value)
+    return lwl_push_guest(crossing->L, crossing->state, value)
                ? NULL
                : lwl_new_object(crossing->L, crossing->state, type.kind);
+}
+
+LWL_INLINE bool push_usual(lua_State *L, lw_value *value, lw_type type)
+{
+    return value && !type.dimensions && lwl_is_scalar(type.kind) &&
+           lwl_give(L, type.kind, value, lw_value_numbers(value));
 }
 
 static void set_elements(lwl_crossing *crossing, int index, lw_value *value, lw_type type)
@@ -59,8 +63,10 @@ static void set_elements(lwl_crossing *crossing, int index, lw_value *value, lw_
     lw_type element_type = lwl_element_type(type);
     for (size_t i = 0; i < count; i++) {
         lw_value *child = lw_child(value, i);
-        lwl_check(crossing, child ? LW_OK : LW_NO_MEMORY);
-        lwl_push(crossing, child, element_type);
+        if (LWL_UNLIKELY(!push_usual(crossing->L, child, element_type))) {
+            lwl_check(crossing, child ? LW_OK : LW_NO_MEMORY);
+            lwl_push(crossing, child, element_type);
+        }
         lua_rawseti(crossing->L, index, (lua_Integer)i + 1);
     }
 }
@@ -112,13 +118,16 @@ static void push_slot(lwl_crossing *crossing, lw_value *value, lw_type type, lwl
 
 void lwl_push(lwl_crossing *crossing, lw_value *value, lw_type type)
 {
-    push_slot(crossing, value, type, slot_to_push(value, type));
+    if (!push_usual(crossing->L, value, type))
+        push_slot(crossing, value, type, slot_to_push(value, type));
 }
 
 void lwl_push_lent(lwl_crossing *crossing, size_t place, lw_type type)
 {
     lwl_pool *pool = &crossing->state->pool;
     lw_value *value = pool->values[place];
+    if (push_usual(crossing->L, value, type))
+        return;
     lwl_slot slot = slot_to_push(value, type);
     if (slot != LWL_OPAQUE) {
         push_slot(crossing, value, type, slot);

@@ -1,12 +1,11 @@
-/* Calls that pass only scalars, outside any other call. No Lua object is on loan to be called back,
- * and Lua allocates nothing until the result is pushed. So no Lua code runs and no error is raised
- * meanwhile: such a call needs no protection, and can use the same values every time. */
+/* Calls that pass only scalars and short arrays of them, outside any other call. No Lua object is
+ * on loan to be called back, and Lua allocates nothing until the result has been read. So no Lua
+ * code runs and no error is raised meanwhile: such a call needs no protection, and can use the same
+ * values every time. */
 #include "bindings/lua/call.h"
 
 #include "bindings/lua/errors.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#include "bindings/lua/scalars.h"
 
 static lwl_procedure *this_procedure(lua_State *L)
 {
@@ -24,115 +23,123 @@ static __attribute__((cold)) int fail(lua_State *L, const lwl_procedure *procedu
     return lua_error(L);
 }
 
-static bool take_string(lua_State *L, int index, lw_value *value)
+static bool take_array(lua_State *L, lwl_procedure *procedure, int i)
 {
-    if (lua_type(L, index) != LUA_TSTRING)
+    if (!lua_istable(L, i + 1))
         return false;
-    size_t length = 0;
-    const char *text = lua_tolstring(L, index, &length);
-    lw_value_clear(value);
-    return length < LWL_LONG_TEXT && lw_set_string_n(value, text, length) == LW_OK;
+    size_t count = lua_rawlen(L, i + 1);
+    lw_value *array = procedure->argv[i];
+    if (!lwl_is_just_an_array(array, procedure->numbers[i]))
+        lw_value_clear(array);
+    return count <= LWL_SHORT_ARRAY && lw_set_child_count(array, count) == LW_OK &&
+           lwl_take_elements(L, i + 1, procedure->types[i].kind, array, count) == count;
 }
 
 /* Takes argument `i`, counting from 0; false if it needs more than this. */
-ALWAYS_INLINE bool take(lua_State *L, lwl_procedure *procedure, int i, lw_kind kind)
+LWL_INLINE bool take(lua_State *L, lwl_procedure *procedure, int i, lwl_quick_type type)
 {
-    if (kind == LW_KIND_STRING)
-        return take_string(L, i + 1, procedure->argv[i]);
-    lw_numbers *numbers = procedure->numbers[i];
-    if (UNLIKELY(numbers->more))
-        lw_value_clear(procedure->argv[i]);
-    int suits = 0;
-    if (kind == LW_KIND_INT) {
-        numbers->real = 0;
-        numbers->integer = lua_tointegerx(L, i + 1, &suits);
-    } else if (kind == LW_KIND_FLOAT) {
-        numbers->integer = 0;
-        numbers->real = lua_tonumberx(L, i + 1, &suits);
-    } else {
-        numbers->real = 0;
-        numbers->integer = lua_toboolean(L, i + 1);
-        suits = lua_isboolean(L, i + 1);
-    }
-    return suits;
+    return type.is_array ? take_array(L, procedure, i)
+                         : lwl_take(L, i + 1, type.kind, procedure->argv[i], procedure->numbers[i]);
 }
 
-/* Pushes the result as its declared kind; false if that slot is blank, or there may be a payload.
- */
-ALWAYS_INLINE bool give(lua_State *L, lw_kind kind, const lwl_procedure *procedure)
+/* The elements wait on the stack, because making the table may run a finaliser that calls the
+ * procedure again. Making a string may too, so those are not for here. */
+static bool give_array(lua_State *L, lwl_procedure *procedure)
 {
-    const lw_numbers *numbers = procedure->result_numbers;
-    if (UNLIKELY(kind == LW_KIND_STRING ? lwl_has_hooks(procedure->result) : numbers->more))
+    lw_kind kind = procedure->result_type.kind;
+    lw_value *array = procedure->result;
+    int count = (int)lw_child_count(array);
+    procedure->gives_long_arrays = count > LWL_SHORT_ARRAY;
+    if (kind == LW_KIND_STRING || procedure->gives_long_arrays ||
+        !lwl_is_just_an_array(array, procedure->result_numbers) || !lua_checkstack(L, count + 2))
         return false;
-    switch (kind) {
-    case LW_KIND_INT:
-        lua_pushinteger(L, numbers->integer);
-        return numbers->integer != 0;
-    case LW_KIND_FLOAT:
-        lua_pushnumber(L, numbers->real);
-        return numbers->real != 0;
-    case LW_KIND_BOOLEAN:
-        lua_pushboolean(L, numbers->integer != 0);
-        return numbers->integer != 0;
-    case LW_KIND_STRING: {
-        size_t length = lw_get_string_length(procedure->result);
-        if (length == 0)
+    lua_pushnil(L);
+    int table = lua_gettop(L);
+    for (int i = 0; i < count; i++) {
+        lw_value *child = lw_child(array, (size_t)i);
+        if (!child || !lwl_give(L, kind, child, lw_value_numbers(child))) {
+            lua_settop(L, table - 1);
             return false;
-        lua_pushlstring(L, lw_get_string(procedure->result), length);
-        if (UNLIKELY(length >= LWL_LONG_TEXT))
-            lw_value_clear(procedure->result);
-        return true;
+        }
     }
-    default:
-        return false;
-    }
+    lua_createtable(L, count, 0);
+    lua_replace(L, table);
+    for (int key = count; key > 0; key--)
+        lua_rawseti(L, table, key);
+    return true;
 }
 
-/* For a result that `give` has declined. */
-ALWAYS_INLINE int give_blank(lua_State *L, lw_kind kind, lwl_procedure *procedure)
+/* Returns the result to Lua. */
+LWL_INLINE int give(lua_State *L, lwl_procedure *procedure, lwl_quick_type type)
 {
     const lw_numbers *numbers = procedure->result_numbers;
-    if (UNLIKELY(numbers->more || numbers->integer || numbers->real != 0))
+    if (type.kind == LW_KIND_VOID && !numbers->more && !numbers->integer && numbers->real == 0)
+        return 0;
+    bool given = type.is_array ? give_array(L, procedure)
+                               : type.kind != LW_KIND_VOID &&
+                                     lwl_give(L, type.kind, procedure->result, numbers);
+    if (LWL_UNLIKELY(!given))
         return lwl_return_in_full(L, procedure);
-    if (kind == LW_KIND_STRING)
-        lua_pushliteral(L, "");
-    return kind != LW_KIND_VOID;
+    if (type.kind == LW_KIND_STRING && lw_get_string_length(procedure->result) >= LWL_LONG_TEXT)
+        lw_value_clear(procedure->result);
+    return 1;
 }
 
-ALWAYS_INLINE int call(lua_State *L, lwl_procedure *procedure, int argc, bool only_ints)
+/* `every` is the type of all the arguments and of the result; or NULL if they differ. */
+LWL_INLINE int call(lua_State *L, lwl_procedure *procedure, int argc, const lwl_quick_type *every)
 {
-    if (UNLIKELY(!procedure->proc || procedure->state->call || procedure->state->should_collect))
+    if (LWL_UNLIKELY(!procedure->proc || procedure->state->call ||
+                     procedure->state->should_collect || (!every && procedure->gives_long_arrays)))
         return lwl_call_in_full(L, procedure);
 #pragma GCC unroll 2
     for (int i = 0; i < argc; i++)
-        if (UNLIKELY(!take(L, procedure, i, only_ints ? LW_KIND_INT : procedure->kinds[i])))
+        if (LWL_UNLIKELY(!take(L, procedure, i, every ? *every : procedure->types[i])))
             return lwl_call_in_full(L, procedure);
-    if (UNLIKELY(lw_call(procedure->proc, (size_t)argc, procedure->argv, procedure->result)))
+    if (LWL_UNLIKELY(lw_call(procedure->proc, (size_t)argc, procedure->argv, procedure->result)))
         return fail(L, procedure);
-    lw_kind kind = only_ints ? LW_KIND_INT : procedure->result_kind;
-    return give(L, kind, procedure) ? 1 : give_blank(L, kind, procedure);
+    return give(L, procedure, every ? *every : procedure->result_type);
 }
 
-static int call_scalars(lua_State *L)
+static int call_mixed(lua_State *L)
 {
     lwl_procedure *procedure = this_procedure(L);
-    return call(L, procedure, procedure->argc, false);
+    return call(L, procedure, procedure->argc, NULL);
 }
 
-static int call_one_int(lua_State *L)
+/* The commonest signatures have functions of their own, which look no type up. */
+#define DEFINE_CALL(name, argc, every)                                                             \
+    static int name(lua_State *L)                                                                  \
+    {                                                                                              \
+        return call(L, this_procedure(L), argc, &(lwl_quick_type){.kind = (every)});               \
+    }
+DEFINE_CALL(call_one_int, 1, LW_KIND_INT)
+DEFINE_CALL(call_two_ints, 2, LW_KIND_INT)
+DEFINE_CALL(call_one_float, 1, LW_KIND_FLOAT)
+DEFINE_CALL(call_two_floats, 2, LW_KIND_FLOAT)
+DEFINE_CALL(call_one_string, 1, LW_KIND_STRING)
+
+static lua_CFunction choose_call(const lwl_procedure *procedure)
 {
-    return call(L, this_procedure(L), 1, true);
+    static const lua_CFunction uniform[LW_KIND_OBJECT + 1][LWL_QUICK_ARGUMENTS + 1] = {
+        [LW_KIND_INT] = {NULL, call_one_int, call_two_ints},
+        [LW_KIND_FLOAT] = {NULL, call_one_float, call_two_floats},
+        [LW_KIND_STRING] = {NULL, call_one_string}};
+    lwl_quick_type result = procedure->result_type;
+    lua_CFunction chosen = result.is_array ? NULL : uniform[result.kind][procedure->argc];
+    for (int i = 0; i < procedure->argc; i++)
+        if (procedure->types[i].is_array || procedure->types[i].kind != result.kind)
+            chosen = NULL;
+    return chosen ? chosen : call_mixed;
 }
 
-static int call_two_ints(lua_State *L)
+static bool is_flat(lw_type type)
 {
-    return call(L, this_procedure(L), 2, true);
+    return type.dimensions <= 1 && lwl_is_scalar(type.kind);
 }
 
-static bool is_scalar(lw_type type)
+static lwl_quick_type quick_type(lw_type type)
 {
-    return type.dimensions == 0 && (type.kind == LW_KIND_INT || type.kind == LW_KIND_FLOAT ||
-                                    type.kind == LW_KIND_BOOLEAN || type.kind == LW_KIND_STRING);
+    return (lwl_quick_type){type.kind, type.dimensions > 0};
 }
 
 static bool is_quick(const lw_signature *signature)
@@ -140,9 +147,9 @@ static bool is_quick(const lw_signature *signature)
     if (!signature || signature->maximum > LWL_QUICK_ARGUMENTS)
         return false;
     for (size_t i = 0; i < signature->count; i++)
-        if (signature->parameters[i].exposed || !is_scalar(signature->parameters[i].type))
+        if (signature->parameters[i].exposed || !is_flat(signature->parameters[i].type))
             return false;
-    return signature->result.kind == LW_KIND_VOID || is_scalar(signature->result);
+    return signature->result.kind == LW_KIND_VOID || is_flat(signature->result);
 }
 
 lua_CFunction lwl_procedure_bind(lwl_procedure *procedure, lwl_state *state, lw_proc *proc)
@@ -153,23 +160,17 @@ lua_CFunction lwl_procedure_bind(lwl_procedure *procedure, lwl_state *state, lw_
         return call_anything;
 
     procedure->argc = (int)signature->count;
-    procedure->result_kind = signature->result.kind;
+    procedure->result_type = quick_type(signature->result);
     procedure->result = lw_value_create(state->vm);
     procedure->result_numbers = lw_value_numbers(procedure->result);
     bool complete = procedure->result;
-    bool only_ints = procedure->result_kind == LW_KIND_INT;
     for (int i = 0; i < procedure->argc; i++) {
-        procedure->kinds[i] = signature->parameters[i].type.kind;
+        procedure->types[i] = quick_type(signature->parameters[i].type);
         procedure->argv[i] = lw_value_create(state->vm);
         procedure->numbers[i] = lw_value_numbers(procedure->argv[i]);
         complete = complete && procedure->argv[i];
-        only_ints = only_ints && procedure->kinds[i] == LW_KIND_INT;
     }
-    if (!complete)
-        return NULL;
-    if (only_ints && procedure->argc == 1)
-        return call_one_int;
-    return only_ints && procedure->argc == 2 ? call_two_ints : call_scalars;
+    return complete ? choose_call(procedure) : NULL;
 }
 
 void lwl_procedure_retire(lwl_procedure *procedure)

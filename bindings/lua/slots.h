@@ -19,6 +19,9 @@ typedef enum lwl_slot {
 /* Text this long costs more to copy than anything else in a call. */
 enum { LWL_LONG_TEXT = 4096 };
 
+/* Converting more elements than this costs more than anything else in a call. */
+enum { LWL_SHORT_ARRAY = 64 };
+
 static inline bool lwl_has_hooks(const lw_value *value)
 {
     const lw_payload_hooks *hooks = NULL;

@@ -14,9 +14,10 @@ typedef struct lwl_state {
     struct lwl_call *call;      /* the innermost */
     struct lwl_method *methods; /* those that plugins have asked Lua objects for */
     struct lwl_plugin *plugins; /* those that are loaded */
-    lua_Integer last_guest;
-    size_t unreported_bytes; /* of new objects, which Lua's collector has not been told of */
-    bool should_collect;     /* the next call is to finalise what Lua's collector has let go of */
+    lua_Unsigned calls;         /* so far, but for quick ones */
+    lua_Integer guests;         /* of the calls in progress */
+    size_t unreported_bytes;    /* of new objects, which Lua's collector has not been told of */
+    bool should_collect; /* the next call is to finalise what Lua's collector has let go of */
 } lwl_state;
 
 /* Pushes the state's record, which the first call makes. */

@@ -4,6 +4,7 @@
 #include "bindings/lua/errors.h"
 #include "bindings/lua/guests.h"
 #include "bindings/lua/objects.h"
+#include "bindings/lua/scalars.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,7 +24,7 @@ typedef struct path {
 enum { SHOWN_DEPTH = 8 };
 
 /* The stack that one level of tables needs, with room to word an error. */
-enum { STACK_FOR_A_LEVEL = 10 };
+enum { STACK_FOR_A_LEVEL = LWL_BATCH + 2 };
 
 static void add_subscripts(luaL_Buffer *buffer, const path *at)
 {
@@ -110,30 +111,14 @@ static void store_copy(lwl_crossing *crossing, const path *at, int index, lw_typ
     lwl_check(crossing, lw_value_copy(value, original));
 }
 
-static bool store_int(const lwl_crossing *crossing, const path *at, int index, lw_value *value)
+static bool store_number(const lwl_crossing *crossing, const path *at, int index, lw_kind kind,
+                         lw_value *value)
 {
-    int exact = 0;
-    lua_Integer number = lua_tointegerx(crossing->L, index, &exact);
-    if (!exact && lua_isnumber(crossing->L, index))
+    if (lwl_take(crossing->L, index, kind, value, lw_value_numbers(value)))
+        return true;
+    if (kind == LW_KIND_INT && lua_isnumber(crossing->L, index))
         refuse_at(crossing, at, "number has no integer representation");
-    lw_value_clear(value);
-    lw_set_int(value, number);
-    return exact;
-}
-
-static bool store_float(lua_State *L, int index, lw_value *value)
-{
-    int is_number = 0;
-    lw_value_clear(value);
-    lw_set_float(value, lua_tonumberx(L, index, &is_number));
-    return is_number;
-}
-
-static bool store_boolean(lua_State *L, int index, lw_value *value)
-{
-    lw_value_clear(value);
-    lw_set_int(value, lua_toboolean(L, index));
-    return lua_isboolean(L, index);
+    return false;
 }
 
 static bool store_bytes(const lwl_crossing *crossing, int index, lw_kind kind, lw_value *value)
@@ -213,15 +198,18 @@ static bool store_array(lwl_crossing *crossing, const path *outer, int index, lw
     size_t count = lua_rawlen(L, index);
     if (count > lw_child_count(value)) /* a few entries can make a vast border */
         count = count_to_hole(L, index, count);
-    if (lwl_slots(value) != LWL_CHILDREN)
+    if (!lwl_is_just_an_array(value, lw_value_numbers(value)))
         lw_value_clear(value);
     lwl_check(crossing, lw_set_child_count(value, count));
     int element = lua_gettop(L) + 1;
     lw_type element_type = lwl_element_type(type);
-    for (size_t i = 0; i < count; i++) {
+    bool is_flat = !element_type.dimensions && lwl_is_scalar(type.kind);
+    for (size_t i = is_flat ? lwl_take_elements(L, index, type.kind, value, count) : 0; i < count;
+         i++) {
         lw_value *child = lw_child(value, i);
         lwl_check(crossing, child ? LW_OK : LW_NO_MEMORY);
-        lua_rawgeti(L, index, ++here.key);
+        here.key = (lua_Integer)i + 1;
+        lua_rawgeti(L, index, here.key);
         store(crossing, &here, element, element_type, child);
         lua_pop(L, 1);
     }
@@ -255,10 +243,10 @@ static bool store_anything(lwl_crossing *crossing, const path *at, int index, lw
         lw_value_clear(value);
         return true;
     case LUA_TBOOLEAN:
-        return store_boolean(L, index, value);
+        return store_number(crossing, at, index, LW_KIND_BOOLEAN, value);
     case LUA_TNUMBER:
-        return lua_isinteger(L, index) ? store_int(crossing, at, index, value)
-                                       : store_float(L, index, value);
+        return store_number(crossing, at, index,
+                            lua_isinteger(L, index) ? LW_KIND_INT : LW_KIND_FLOAT, value);
     case LUA_TSTRING:
         return store_bytes(crossing, index, LW_KIND_STRING, value);
     default:
@@ -280,11 +268,9 @@ static bool store_plain(lwl_crossing *crossing, const path *at, int index, lw_ty
         return store_array(crossing, at, index, type, value);
     switch (type.kind) {
     case LW_KIND_INT:
-        return store_int(crossing, at, index, value);
     case LW_KIND_FLOAT:
-        return store_float(crossing->L, index, value);
     case LW_KIND_BOOLEAN:
-        return store_boolean(crossing->L, index, value);
+        return store_number(crossing, at, index, type.kind, value);
     case LW_KIND_DECIMAL:
         return store_decimal(crossing, at, index, value);
     case LW_KIND_STRING:

@@ -28,12 +28,15 @@ typedef struct lw_payload_hooks {
 } lw_payload_hooks;
 
 /* A value's numbers in place, for a host's hottest calls. They may be read at any time, and written
- * while `more` is 0. */
+ * while `more` is 0 or one of the two constants below. */
 typedef struct lw_numbers {
     int64_t integer;
     double real;
     const uint16_t more; /* not 0 if the value may hold anything else */
 } lw_numbers;
+
+/* What `more` is when the value's only other part is text, or is children and a class. */
+enum { LW_ONLY_TEXT = 1, LW_ONLY_MEMBERS = 16 };
 
 LW_BEGIN_DECLS
 

@@ -69,3 +69,30 @@ test("a sparse table is refused at its first hole", function()
     fails("(things[3]: an array cannot have a hole)", p.objects, sparse)
     fails("(numbers[3]: number expected, got nil)", p.ints, sparse)
 end)
+
+test("random arrays come back as they went, whatever their length and whatever went before", function()
+    math.randomseed(7)
+    for round = 1, 400 do
+        local numbers, words, given, expected = {}, {}, {}, {}
+        for i = 1, math.random(0, round < 300 and 20 or 90) do
+            numbers[i] = math.random(-2, 2)
+            words[i] = ("w"):rep(math.random(50) == 1 and 5000 or math.random(0, 30))
+            given[i] = math.random(30) == 1 and i or words[i]
+            expected[i] = tostring(given[i])
+        end
+        same(p.ints(numbers), numbers)
+        same(p.strings(given), expected)
+    end
+end)
+
+test("a finaliser may call a procedure while its array is being returned", function()
+    local q, armed = require "laneway".load(PROBE), true
+    local function arm()
+        setmetatable({}, {__gc = function()
+            if armed then q.ints {9}; arm() end
+        end})
+    end
+    arm()
+    for i = 1, 5000 do same(q.ints {i, 2, 3}, {i, 2, 3}) end
+    armed = false
+end)

@@ -69,6 +69,10 @@ for _, count in ipairs {10, 1000, 1000000} do
     compare(("array of %d ints in"):format(count), plugin, "sum", by_hand.range(count))
     compare(("array of %d ints out"):format(count), plugin, "range", count)
 end
+local words = {}
+for i = 1, 1000 do words[i] = "word " .. i end
+compare("array of 1000 strings in", plugin, "initials", words)
 compare("callback", plugin, "apply", {of = function(_, n) return n + 1 end}, 41)
+compare("100 callbacks in a call", plugin, "repeated", {of = function(_, n) return n + 1 end}, 100)
 compare("gated module", gated, "add", 20, 22)
 coroutine.wrap(compare)("gated module, in a coroutine", gated, "add", 20, 22)

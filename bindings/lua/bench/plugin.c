@@ -38,6 +38,15 @@ PROCEDURE(sum)
     RESETSIGNAL
 }
 
+PROCEDURE(initials)
+{
+    rxinteger total = 0;
+    for (rxinteger i = 0, count = GETNUMATTRS(ARG0); i < count; i++)
+        total += GETSTRING(GETATTR(ARG0, i))[0];
+    RETURNINT(total);
+    RESETSIGNAL
+}
+
 PROCEDURE(range)
 {
     rxinteger count = GETINT(ARG0);
@@ -52,6 +61,12 @@ PROCEDURE(apply)
     CALLMETHOD(ARG0, "rxsig1|of|.int|n=.int", 1, &ARG1, RETURN);
 }
 
+PROCEDURE(repeated)
+{
+    for (rxinteger times = GETINT(ARG1); times > 0; times--)
+        CALLMETHOD(ARG0, "rxsig1|of|.int|n=.int", 1, &ARG1, RETURN);
+}
+
 LOADFUNCS
 ADDPROC(add, "bench.add", "b", ".int", "a=.int,b=.int");
 ADDPROC(add_only, "bench.add_only", "b", ".int", "a=.int,b=.int");
@@ -60,4 +75,6 @@ ADDPROC(echo, "bench.echo", "b", ".string", "text=.string");
 ADDPROC(sum, "bench.sum", "b", ".int", "numbers=.int[]");
 ADDPROC(range, "bench.range", "b", ".int[]", "count=.int");
 ADDPROC(apply, "bench.apply", "b", ".int", "function=.object,n=.int");
+ADDPROC(initials, "bench.initials", "b", ".int", "words=.string[]");
+ADDPROC(repeated, "bench.repeated", "b", ".int", "function=.object,n=.int");
 ENDLOADFUNCS

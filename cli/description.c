@@ -1,5 +1,6 @@
 #include "cli/description.h"
 
+#include "cli/classes.h"
 #include "cli/json.h"
 #include "cli/memory.h"
 #include "cli/output.h"
@@ -67,11 +68,11 @@ void print_plugin(const listed_plugin *plugin)
         print_line("V%d manifest with no valid id", info->manifest_version);
     else
         print_line("no manifest");
-    if (info->proc_count == 0)
-        return;
-
-    fputc('\n', output());
-    print_procedures(plugin);
+    if (info->proc_count > 0) {
+        fputc('\n', output());
+        print_procedures(plugin);
+    }
+    print_classes(plugin);
 }
 
 static json_t *json_parameters(const lw_signature *signature)
@@ -111,9 +112,10 @@ json_t *json_plugin(const listed_plugin *plugin)
     json_t *procedures = json_array();
     for (size_t i = 0; i < info->proc_count; i++)
         json_array_append_new(procedures, json_procedure(&plugin->procs[i].info));
-    return json_pack("{so so si so}",                            //
+    return json_pack("{so so si so so}",                         //
                      "path", json_text(info->path),              //
                      "id", json_text(info->id),                  //
                      "manifest_version", info->manifest_version, //
-                     "procedures", procedures);
+                     "procedures", procedures,                   //
+                     "classes", json_classes(plugin));
 }

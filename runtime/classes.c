@@ -1,7 +1,6 @@
 #include "runtime/classes.h"
 
 #include "platform/memory.h"
-#include "runtime/text.h"
 
 #include <string.h>
 
@@ -77,12 +76,14 @@ bool lw_classes_implement(lw_classes *classes, const char *name, const char *int
     return true;
 }
 
-char *lw_factory_name(const char *owner, const char *special, const char *factory)
+/* For the caller to free; NULL if memory is short. */
+static char *name_procedure(const char *owner, const lw_member_info *member)
 {
-    char *name = lw_allocate(strlen(owner) + strlen(special) + strlen(factory) + 2);
-    char *end = name ? stpcpy(stpcpy(name, owner), special) : NULL;
-    if (end && strcmp(factory, "*") != 0)
-        stpcpy(stpcpy(end, "."), factory);
+    bool is_factory = member->kind == LW_FACTORY;
+    char *name = lw_allocate(strlen(owner) + sizeof LW_FACTORY_MEMBER + 1 + strlen(member->name));
+    char *end = name ? stpcpy(stpcpy(name, owner), is_factory ? LW_FACTORY_MEMBER : "") : NULL;
+    if (end && !(is_factory && strcmp(member->name, "*") == 0))
+        stpcpy(stpcpy(end, "."), member->name);
     return name;
 }
 
@@ -111,9 +112,7 @@ bool lw_classes_add_member(lw_classes *classes, const char *owner, const lw_memb
     lw_class *class = mention(classes, owner);
     if (!class)
         return false;
-    char *procedure = member->kind == LW_FACTORY
-                          ? lw_factory_name(class->name, LW_FACTORY_MEMBER, member->name)
-                          : lw_format("%s.%s", class->name, member->name);
+    char *procedure = name_procedure(class->name, member);
     bool is_repeat = procedure && lw_names_contain(&classes->members, procedure);
     if (procedure && !is_repeat && keep_member(classes, class, member, procedure))
         return true;

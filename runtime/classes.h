@@ -7,9 +7,9 @@
 #include <laneway/class.h>
 
 /* What follows a class's name in the names of its procedures that are not methods. */
-#define LW_SPECIAL_MEMBER ".\xC2\xA7"
-#define LW_FACTORY_MEMBER LW_SPECIAL_MEMBER "factory"
-#define LW_MATCH_MEMBER LW_SPECIAL_MEMBER "match"
+#define LW_SPECIAL_MARK "\xC2\xA7"
+#define LW_FACTORY_MEMBER "." LW_SPECIAL_MARK "factory"
+#define LW_MATCH_MEMBER "." LW_SPECIAL_MARK "match"
 
 /* What one table says of a name. It may only mention it, and leave the declaring to another. */
 typedef struct lw_class {
@@ -38,9 +38,5 @@ bool lw_classes_add_member(lw_classes *classes, const char *owner, const lw_memb
 lw_class *lw_classes_find(const lw_classes *classes, const char *name);
 
 void lw_classes_free(lw_classes *classes);
-
-/* The name of a factory's procedure, or of its match's, for the caller to free. `special` is one of
- * the macros above. NULL if memory is short. */
-char *lw_factory_name(const char *owner, const char *special, const char *factory);
 
 #endif

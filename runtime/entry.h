@@ -14,6 +14,7 @@ typedef struct lw_entry {
     lw_proc_info info;
     rxpa_libfunc function;
     struct lw_binding *binding; /* of a plain C function, and the entry's to free; else NULL */
+    rxpa_libfunc body;          /* a factory's own code, which `function` calls */
     lw_adapter adapter;
     lw_lane *lane; /* NULL without LW_ON_LANE */
     size_t ordinal;

@@ -112,6 +112,21 @@ lw_status lw_define_method(lw_vm *vm, const lw_definition *definition, lw_proc *
     return define(vm, definition, true, proc);
 }
 
+lw_status lw_define_class(lw_vm *vm, const char *name, const char *interface_name)
+{
+    if (!vm)
+        return LW_INVALID;
+    if (lw_vm_is_misused(vm))
+        return LW_MISUSE;
+    if (!name || !*name || (interface_name && !*interface_name))
+        return lw_fail(&vm->failure, LW_INVALID, "a class or an interface needs a name");
+    lw_methods_forget(&vm->methods);
+    bool defined =
+        lw_classes_declare(&vm->host_classes, name, false) &&
+        (!interface_name || lw_classes_implement(&vm->host_classes, name, interface_name));
+    return defined ? LW_OK : lw_fail_plainly(&vm->failure, LW_NO_MEMORY, name);
+}
+
 void lw_host_procs_free(lw_vm *vm)
 {
     while (vm->hosts) {
@@ -121,6 +136,7 @@ void lw_host_procs_free(lw_vm *vm)
         lw_free(host);
     }
     lw_names_free(&vm->host_names);
+    lw_classes_free(&vm->host_classes);
 }
 
 lw_status lw_raise(lw_vm *vm, int code, const char *detail)

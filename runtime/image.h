@@ -53,9 +53,4 @@ void lw_image_release(lw_image *image, bool keep);
  * entry is NULL, or memory is short. */
 bool lw_image_add(lw_image *image, lw_entry *entry);
 
-static inline bool lw_image_has(const lw_image *image, const lw_entry *entry)
-{
-    return entry->ordinal < image->info.proc_count && image->entries[entry->ordinal] == entry;
-}
-
 #endif

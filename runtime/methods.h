@@ -1,24 +1,25 @@
-/* The methods that a VM's plugins have called, by class and descriptor. */
+/* The methods that have been called in a VM, by class and by member or descriptor. */
 #ifndef LW_RUNTIME_METHODS_H
 #define LW_RUNTIME_METHODS_H
 
 #include <laneway/proc.h>
 
-/* Zero is empty. */
+/* Zero is empty. It has its own copy of every text. */
 typedef struct lw_methods {
     struct lw_remembered **buckets;
+    size_t bucket_count; /* 0 or a power of two */
     size_t count;
+    const struct lw_remembered *latest; /* to have been recalled */
 } lw_methods;
 
 /* NULL if it is not there. */
-lw_proc *lw_methods_recall(const lw_methods *methods, const char *class_name,
-                           const char *descriptor);
+lw_proc *lw_methods_recall(lw_methods *methods, const char *class_name, const char *member);
 
 /* Does nothing if memory is short. */
-void lw_methods_remember(lw_methods *methods, const char *class_name, const char *descriptor,
+void lw_methods_remember(lw_methods *methods, const char *class_name, const char *member,
                          lw_proc *proc);
 
-/* For whenever the VM gains or loses a procedure. */
+/* For whenever the VM gains or loses a procedure or a class. */
 void lw_methods_forget(lw_methods *methods);
 
 #endif

@@ -33,7 +33,8 @@ static LW_NOINLINE lw_status find_failure(const lw_proc *proc, lw_call_state *ca
 {
     lw_failure *failure = &proc->vm->failure;
     const char *name = proc->entry->info.name;
-    if (lw_take_signal(proc, &call->signal) != LW_OK)
+    /* A signal that follows a shortage of memory is only its symptom. */
+    if (call->fault != LW_NO_MEMORY && lw_take_signal(proc, &call->signal) != LW_OK)
         return LW_SIGNAL;
     if (call->fault_worded)
         return call->fault;

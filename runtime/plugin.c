@@ -80,6 +80,7 @@ void lw_plugin_remove(lw_plugin *plugin)
     lw_vm *vm = plugin->vm;
     *(plugin->older ? &plugin->older->newer : &vm->oldest_plugin) = plugin->newer;
     *(plugin->newer ? &plugin->newer->older : &vm->newest_plugin) = plugin->older;
+    vm->removals++;
     lw_methods_forget(&vm->methods);
     for (size_t page = 0; page < count_pages(plugin->image); page++)
         lw_free(plugin->pages[page]);

@@ -35,9 +35,6 @@ typedef struct parser {
     bool out_of_memory;
 } parser;
 
-/* A receiver is known by the address of its name. */
-static const char RECEIVER[] = "self";
-
 static bool reject(parser *p, const char *reason)
 {
     p->reason = reason;
@@ -344,9 +341,9 @@ lw_status lw_signature_parse(const char *returns, const char *arguments, bool ha
     if (!parsed)
         return LW_NO_MEMORY;
     if (has_receiver) {
-        parsed->parameters[0] =
-            (lw_parameter){.name = RECEIVER, .type = plain_type(LW_KIND_OBJECT)};
+        parsed->parameters[0] = (lw_parameter){.name = "self", .type = plain_type(LW_KIND_OBJECT)};
         parsed->signature.count = parsed->signature.minimum = parsed->signature.maximum = 1;
+        parsed->signature.has_receiver = true;
     }
 
     *flaw = (lw_flaw){.field = "return type", .declaration = returns};
@@ -403,7 +400,7 @@ bool lw_signatures_agree(const lw_signature *one, const lw_signature *other)
 bool lw_signatures_agree_as_declared(const lw_signature *wanted, const lw_signature *offered)
 {
     lw_signature declared = *offered;
-    if (declared.count > 0 && declared.parameters[0].name == RECEIVER) {
+    if (declared.has_receiver) {
         declared.parameters++;
         declared.count--;
     }

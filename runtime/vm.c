@@ -31,7 +31,8 @@ const lw_proc *lw_vm_running(const lw_vm *vm, const lw_image *image)
     for (const lw_frame *frame = lw_top; frame;
          frame = vm->suspended_calls ? lw_frame_after(frame) : frame->outer) {
         const lw_proc *proc = lw_frame_proc(frame);
-        if (proc && proc->vm == vm && (!image || lw_image_has(image, proc->entry)))
+        if (proc && proc->vm == vm &&
+            (!image || (proc->gate.session && lw_session_image(proc->gate.session) == image)))
             return proc;
     }
     return NULL;

@@ -1,6 +1,7 @@
 #ifndef LW_RUNTIME_VM_H
 #define LW_RUNTIME_VM_H
 
+#include "runtime/classes.h"
 #include "runtime/failure.h"
 #include "runtime/methods.h"
 #include "runtime/names.h"
@@ -8,6 +9,7 @@
 
 #include <laneway/later.h>
 #include <laneway/plugin.h>
+#include <laneway/say.h>
 
 #include <stdatomic.h>
 
@@ -27,9 +29,13 @@ struct lw_vm {
     struct lw_root *values; /* newest first */
     lw_plugin *oldest_plugin;
     lw_plugin *newest_plugin;
+    size_t removals;            /* of plugins: what was found before one may have gone */
     struct lw_host_proc *hosts; /* the host's definitions, newest first */
     lw_names host_names;
+    lw_classes host_classes;
     lw_methods methods;
+    lw_say_function *say;
+    void *say_data;
     lw_vm_options options;
     size_t suspended_calls;
 

@@ -21,10 +21,15 @@ __attribute__((visibility("default"))) int luaopen_laneway(lua_State *L);
 
 int luaopen_laneway(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"load", lwl_load},         {"unload", lwl_unload},
-                                         {"describe", lwl_describe}, {"hold", lwl_hold},
-                                         {"deadline", set_deadline}, {"signal", lwl_new_signal},
-                                         {"gate", lwl_gate},         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"load", lwl_load},
+                                         {"provider", lwl_load_provider},
+                                         {"unload", lwl_unload},
+                                         {"describe", lwl_describe},
+                                         {"hold", lwl_hold},
+                                         {"deadline", set_deadline},
+                                         {"signal", lwl_new_signal},
+                                         {"gate", lwl_gate},
+                                         {NULL, NULL}};
     luaL_checkversion(L);
     lwl_register_errors(L);
     lwl_register_objects(L);

@@ -2,9 +2,12 @@
 
 #include "bindings/lua/call.h"
 #include "bindings/lua/errors.h"
+#include "bindings/lua/plugins.h"
 #include "bindings/lua/survey.h"
 
 #include <laneway/later.h>
+
+#include <string.h>
 
 #define OBJECT_TYPE "laneway.object"
 
@@ -101,6 +104,23 @@ static int read_object(lua_State *L)
     return 1;
 }
 
+/* The class's methods come before those that every object has, which are the upvalue. */
+static int index_object(lua_State *L)
+{
+    const lwl_object *object = check_object(L);
+    const char *class_name = lw_get_class(object->value);
+    size_t length = 0;
+    const char *member = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
+    const lw_proc *method = *class_name && member && strlen(member) == length
+                                ? lw_find_method(object->state->vm, class_name, member)
+                                : NULL;
+    if (method && lwl_push_function(L, object->state, method))
+        return 1;
+    lua_pushvalue(L, 2);
+    lua_rawget(L, lua_upvalueindex(1));
+    return 1;
+}
+
 void lwl_register_objects(lua_State *L)
 {
     static const luaL_Reg methods[] = {
@@ -112,6 +132,7 @@ void lwl_register_objects(lua_State *L)
     luaL_newmetatable(L, OBJECT_TYPE);
     luaL_setfuncs(L, metamethods, 0);
     luaL_newlib(L, methods);
+    lua_pushcclosure(L, index_object, 1);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);
 }

@@ -2,6 +2,7 @@
 
 #include "bindings/lua/call.h"
 #include "bindings/lua/errors.h"
+#include "bindings/lua/options.h"
 
 #include <laneway/later.h>
 
@@ -34,30 +35,6 @@ void lwl_plugins_retire(lwl_state *state)
 {
     while (state->plugins)
         retire(state, state->plugins);
-}
-
-static const char *check_c_string(lua_State *L, int index, int argument, const char *what)
-{
-    size_t length = 0;
-    const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
-    if (!text || strlen(text) != length)
-        luaL_argerror(L, argument, lua_pushfstring(L, "%s must be a string with no NUL", what));
-    return text;
-}
-
-/* The policy from the options, which are argument 2, or NULL. An unknown option is refused, since a
- * misspelt override would leave a plugin unprotected. */
-static const char *check_options(lua_State *L)
-{
-    if (lua_isnoneornil(L, 2))
-        return NULL;
-    luaL_checktype(L, 2, LUA_TTABLE);
-    lua_pushliteral(L, "policy");
-    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
-        if (!lua_rawequal(L, -2, -3))
-            luaL_argerror(L, 2,
-                          lua_pushfstring(L, "unknown option '%s'", luaL_tolstring(L, -2, NULL)));
-    return lua_rawget(L, 2) == LUA_TNIL ? NULL : check_c_string(L, -1, 2, "the policy");
 }
 
 enum { COMPLAINT_SIZE = 256 };
@@ -156,16 +133,13 @@ static int push_plugin(lua_State *L)
     return 1;
 }
 
-int lwl_load(lua_State *L)
+/* Gives the table of functions for what a load has just given. */
+static int finish_load(lua_State *L, lwl_state *state, lw_status status, lw_plugin *plugin,
+                       const char *policy)
 {
-    lwl_state *state = lwl_open_state(L);
-    luaL_checktype(L, 1, LUA_TSTRING);
-    const char *path = check_c_string(L, 1, 1, "the path");
-    lw_load_options options = {.size = sizeof options, .policy = check_options(L)};
-    lw_plugin *plugin = NULL;
     char complaint[COMPLAINT_SIZE] = "";
-    if (lw_load(state->vm, path, &options, &plugin) != LW_OK ||
-        lw_unmatched_targets(state->vm, options.policy, note_unmatched, complaint) != LW_OK) {
+    if (status != LW_OK ||
+        lw_unmatched_targets(state->vm, policy, note_unmatched, complaint) != LW_OK) {
         lwl_push_failure(L, state->vm, 1);
         return lua_error(L);
     }
@@ -180,6 +154,42 @@ int lwl_load(lua_State *L)
     lua_pushlightuserdata(L, plugin);
     lwl_call_undisturbed(L, 2, 1);
     return 1;
+}
+
+int lwl_load(lua_State *L)
+{
+    lwl_state *state = lwl_open_state(L);
+    lw_load_options options;
+    const char *path = lwl_check_load(L, "the path", &options, NULL);
+    lw_plugin *plugin = NULL;
+    lw_status status = lw_load(state->vm, path, &options, &plugin);
+    return finish_load(L, state, status, plugin, options.policy);
+}
+
+int lwl_load_provider(lua_State *L)
+{
+    lwl_state *state = lwl_open_state(L);
+    lw_load_options options;
+    lw_provider_options search;
+    const char *id = lwl_check_load(L, "the id", &options, &search);
+    lw_plugin *plugin = NULL;
+    lw_status status = lw_load_provider(state->vm, id, &search, &options, &plugin);
+    return finish_load(L, state, status, plugin, options.policy);
+}
+
+bool lwl_push_function(lua_State *L, const lwl_state *state, const lw_proc *proc)
+{
+    const char *name = lw_describe(proc)->name;
+    for (const lwl_plugin *record = state->plugins; record; record = record->older) {
+        if (lw_plugin_find(record->plugin, name) != proc)
+            continue;
+        lua_rawgetp(L, LUA_REGISTRYINDEX, record->plugin);
+        if (lua_getiuservalue(L, -1, 1) != LUA_TTABLE)
+            return false;
+        lua_getfield(L, -1, name);
+        return true;
+    }
+    return false;
 }
 
 static bool is_in_a_call(const lwl_state *state, const lwl_plugin *record)
@@ -223,13 +233,11 @@ static const lwl_procedure *check_procedure(lua_State *L)
 static int push_description(lua_State *L)
 {
     const lw_proc_info *info = lw_describe(lua_touserdata(L, 1));
-    const char *const fields[][2] = {{"name", info->name},
-                                     {"returns", info->returns},
-                                     {"arguments", info->arguments},
-                                     {"declared", lw_declaration_name(info->declared)},
-                                     {"policy", lw_policy_name(info->policy)},
-                                     {"reason", info->reason},
-                                     {"problem", info->problem}};
+    const char *const fields[][2] = {
+        {"name", info->name},           {"returns", info->returns},
+        {"arguments", info->arguments}, {"declared", lw_declaration_name(info->declared)},
+        {"policy", info->policy_name},  {"reason", info->reason},
+        {"problem", info->problem}};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         lua_pushstring(L, fields[i][1]);

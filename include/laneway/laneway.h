@@ -17,6 +17,7 @@
 #include <laneway/policy.h>
 #include <laneway/proc.h>
 #include <laneway/provider.h>
+#include <laneway/say.h>
 #include <laneway/signals.h>
 #include <laneway/stats.h>
 #include <laneway/status.h>

@@ -24,8 +24,8 @@ typedef struct lw_load_options {
 } lw_load_options;
 
 typedef struct lw_plugin_info {
-    const char *path;     /* absolute */
-    const char *id;       /* from a valid manifest; else NULL */
+    const char *path;     /* absolute; "<id>.a" for one that is linked in */
+    const char *id;       /* from a valid manifest, or as it was linked in; else NULL */
     int manifest_version; /* 1 or 2 if it exports a manifest, valid or not; else 0 */
     size_t proc_count;
     bool is_private; /* this VM has a copy of its own, even if procedures are kept on the lane */
@@ -61,6 +61,13 @@ LW_API const lw_plugin_info *lw_plugin_describe(const lw_plugin *plugin);
  * is short. [VM's thread]
  */
 LW_API lw_proc *lw_plugin_proc(lw_plugin *plugin, size_t index);
+
+/* lw_find, among this plugin's procedures alone. [VM's thread] */
+LW_API lw_proc *lw_plugin_find(lw_plugin *plugin, const char *name);
+
+/* The plugin that the VM loaded after this one, or with NULL its first; NULL after the last.
+ * [VM's thread] */
+LW_API lw_plugin *lw_next_plugin(lw_vm *vm, const lw_plugin *plugin);
 
 /* Reports each target that names nothing loaded in the VM: those in `policy`, which is as in
  * lw_load_options and may be NULL, then those in LANEWAY_POLICY. [VM's thread] */

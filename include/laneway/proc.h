@@ -41,9 +41,10 @@ typedef struct lw_parameter {
 typedef struct lw_signature {
     lw_type result;
     const lw_parameter *parameters;
-    size_t count;   /* of parameters, with "..." as one */
-    size_t minimum; /* of arguments in a call */
-    size_t maximum; /* SIZE_MAX with "..." */
+    size_t count;      /* of parameters, with "..." as one */
+    size_t minimum;    /* of arguments in a call */
+    size_t maximum;    /* SIZE_MAX with "..." */
+    bool has_receiver; /* as parameter 0, which a method's declaration omits */
 } lw_signature;
 
 typedef struct lw_proc_info {

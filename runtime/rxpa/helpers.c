@@ -1,12 +1,25 @@
 #include "runtime/rxpa/helpers.h"
 
+#include "runtime/lookup.h"
 #include "runtime/rxpa/registrar.h"
 #include "runtime/rxpa/values.h"
 #include "runtime/say.h"
 
 static int is_initialized(void *value)
 {
-    return value != NULL;
+    return lw_is_initialized(value);
+}
+
+/* An interface has no objects of its own. */
+static int set_object_type(void *value, const char *class_name)
+{
+    const lw_vm *vm = value && class_name ? lw_value_owner(value) : NULL;
+    const lw_class_info *class = vm ? lw_declared_class(vm, class_name) : NULL;
+    if (!class || class->is_interface)
+        return -1;
+    lw_status status = lw_set_class(value, class->name);
+    lw_call_fault(status);
+    return status == LW_OK ? 0 : -1;
 }
 
 const lw_tables lw_rxpa_own_tables = {
@@ -36,6 +49,7 @@ const lw_tables lw_rxpa_own_tables = {
     .services.struct_size = sizeof(rxpa_host_services_v1),
     .services.abi_version = 1,
     .services.string_view = lw_rxpa_view_string,
+    .services.object_set_type = set_object_type,
     .services.string_set = lw_rxpa_set_counted_string,
 };
 

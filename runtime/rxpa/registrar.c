@@ -4,6 +4,7 @@
 #include "runtime/rxpa/registrar.h"
 
 #include "platform/memory.h"
+#include "runtime/construct.h"
 #include "runtime/rxpa/table.h"
 #include "runtime/text.h"
 
@@ -143,7 +144,7 @@ static bool add_to_classes(lw_classes *classes, const lw_record *record)
 static bool is_method(const lw_classes *classes, const char *name)
 {
     char *dot = strrchr(name, '.');
-    if (!dot || classes->names.count == 0 || strstr(name, LW_SPECIAL_MEMBER))
+    if (!dot || classes->names.count == 0 || strstr(name, LW_SPECIAL_MARK))
         return false;
     *dot = '\0';
     bool has_owner = lw_classes_find(classes, name) != NULL;
@@ -163,7 +164,11 @@ static bool add_procedure(lw_image *image, const lw_record *record)
                                     record->function,
                                     .takes_foreign_values = lw_rxpa_tables()->foreign,
                                     .is_method = is_method(&image->classes, record->name)};
-    return lw_image_add(image, lw_entry_create(&registration));
+    lw_entry *entry = lw_entry_create(&registration);
+    if (entry && record->function && !registration.takes_foreign_values &&
+        strstr(record->name, LW_FACTORY_MEMBER))
+        lw_entry_make_factory(entry);
+    return lw_image_add(image, entry);
 }
 
 static bool build(const registrar *from)

@@ -77,7 +77,7 @@ static lw_status never_called(lw_vm *vm, void *data, size_t argc, lw_value **arg
 }
 
 /* Defining a host procedure is the public way to have a signature parsed. */
-static const lw_signature *parse_signature(reader *in, const lw_proc_info *info)
+static const lw_signature *parse_signature(reader *in, const lw_proc_info *info, bool is_method)
 {
     char name[32];
     snprintf(name, sizeof name, "listed.%zu", in->defined++);
@@ -87,7 +87,7 @@ static const lw_signature *parse_signature(reader *in, const lw_proc_info *info)
                           .arguments = info->arguments,
                           .function = never_called};
     lw_proc *proc;
-    in->damaged |= lw_define(in->vm, &twin, &proc) != LW_OK;
+    in->damaged |= (is_method ? lw_define_method : lw_define)(in->vm, &twin, &proc) != LW_OK;
     return proc ? lw_describe(proc)->signature : NULL;
 }
 
@@ -96,13 +96,14 @@ static void take_procedure(reader *in, lw_proc_info *info)
     info->name = take_text(in);
     info->returns = take_optional(in);
     info->arguments = take_optional(in);
+    bool is_method = take_number(in, true);
     info->problem = take_optional(in);
     info->declared = (lw_declaration)take_number(in, LW_DECLARED_SESSION);
     info->policy = (lw_policy)take_number(in, LW_PRIVATE);
     info->policy_name = take_text(in);
     info->reason = take_text(in);
     info->overridden = take_number(in, 1);
-    info->signature = info->problem ? NULL : parse_signature(in, info);
+    info->signature = info->problem ? NULL : parse_signature(in, info, is_method);
 }
 
 static const lw_c_type *take_c_type(reader *in, lw_c_type *type)
@@ -137,31 +138,65 @@ static void take_c_function(reader *in, listed_proc *proc)
         ((lw_parameter *)signature->parameters)[i].type.c = take_c_type(in, &proc->c_types[i]);
 }
 
-static void free_procedures(listed_proc *procs, size_t count)
+/* Takes a count, and gives room for that many items. */
+static void *take_array(reader *in, size_t *count, size_t size)
 {
-    for (size_t i = 0; procs && i < count; i++)
-        free(procs[i].c_types);
-    free(procs);
+    *count = take_number(in, (uint64_t)(in->end - in->at));
+    void *items = calloc(*count + 1, size);
+    in->damaged |= !items;
+    return items;
+}
+
+static void take_class(reader *in, lw_class_info *class)
+{
+    class->name = take_text(in);
+    class->is_interface = take_number(in, true);
+    const char **interfaces = take_array(in, &class->interface_count, sizeof *interfaces);
+    class->interfaces = interfaces;
+    for (size_t i = 0; i < class->interface_count && !in->damaged; i++)
+        interfaces[i] = take_text(in);
+    lw_member_info *members = take_array(in, &class->member_count, sizeof *members);
+    class->members = members;
+    for (size_t i = 0; i < class->member_count && !in->damaged; i++) {
+        members[i].name = take_text(in);
+        members[i].kind = (lw_member_kind)take_number(in, LW_FINAL_METHOD);
+        members[i].returns = take_text(in);
+        members[i].arguments = take_text(in);
+        members[i].procedure = take_text(in);
+    }
+}
+
+static void free_plugin(const listed_plugin *plugin)
+{
+    for (size_t i = 0; plugin->procs && i < plugin->info.proc_count; i++)
+        free(plugin->procs[i].c_types);
+    free(plugin->procs);
+    for (size_t i = 0; plugin->classes && i < plugin->class_count; i++) {
+        free((void *)plugin->classes[i].interfaces);
+        free((void *)plugin->classes[i].members);
+    }
+    free(plugin->classes);
+    free(plugin->failure);
 }
 
 static bool take_plugin(reader *in, listed_plugin *plugin)
 {
-    lw_plugin_info info;
-    info.path = take_text(in);
-    info.id = take_optional(in);
-    info.manifest_version = (int)take_number(in, INT8_MAX);
-    info.is_private = take_number(in, 1);
-    info.proc_count = take_number(in, (uint64_t)(in->end - in->at));
-    listed_proc *procs = calloc(info.proc_count + 1, sizeof *procs);
-    in->damaged |= !procs;
-    for (size_t i = 0; procs && i < info.proc_count && !in->damaged; i++) {
-        take_procedure(in, &procs[i].info);
-        take_c_function(in, &procs[i]);
+    listed_plugin taken = {.info.path = take_text(in)};
+    taken.info.id = take_optional(in);
+    taken.info.manifest_version = (int)take_number(in, INT8_MAX);
+    taken.info.is_private = take_number(in, 1);
+    taken.procs = take_array(in, &taken.info.proc_count, sizeof *taken.procs);
+    for (size_t i = 0; i < taken.info.proc_count && !in->damaged; i++) {
+        take_procedure(in, &taken.procs[i].info);
+        take_c_function(in, &taken.procs[i]);
     }
+    taken.classes = take_array(in, &taken.class_count, sizeof *taken.classes);
+    for (size_t i = 0; i < taken.class_count && !in->damaged; i++)
+        take_class(in, &taken.classes[i]);
     if (in->damaged)
-        free_procedures(procs, info.proc_count);
+        free_plugin(&taken);
     else
-        *plugin = (listed_plugin){.info = info, .procs = procs};
+        *plugin = taken;
     return !in->damaged;
 }
 
@@ -303,10 +338,8 @@ bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why)
 
 void catalogue_free(catalogue *listed)
 {
-    for (size_t i = 0; i < listed->count; i++) {
-        free_procedures(listed->plugins[i].procs, listed->plugins[i].info.proc_count);
-        free(listed->plugins[i].failure);
-    }
+    for (size_t i = 0; i < listed->count; i++)
+        free_plugin(&listed->plugins[i]);
     for (catalogue_store *store; (store = listed->store);) {
         listed->store = store->older;
         if (store->vm)

@@ -4,7 +4,7 @@
 
 #include "stress/calls/words.h"
 
-#include <laneway/plugin.h>
+#include <laneway/class.h>
 
 #include <stdint.h>
 
@@ -17,7 +17,9 @@ typedef struct listed_proc {
 typedef struct listed_plugin {
     lw_plugin_info info;
     listed_proc *procs; /* info.proc_count of them, in the order of lw_plugin_proc */
-    problem *failure;   /* why it did not load; else NULL */
+    lw_class_info *classes;
+    size_t class_count;
+    problem *failure; /* why it did not load; else NULL */
 } listed_plugin;
 
 /* A policy's target that names nothing. */

@@ -79,6 +79,24 @@ static void put_c_function(const char *path, const lw_proc_info *proc)
         put_c_type(proc->signature->parameters[i].type.c);
 }
 
+static void put_class(const lw_class_info *class)
+{
+    put_text(class->name);
+    put_number(class->is_interface);
+    put_number(class->interface_count);
+    for (size_t i = 0; i < class->interface_count; i++)
+        put_text(class->interfaces[i]);
+    put_number(class->member_count);
+    for (size_t i = 0; i < class->member_count; i++) {
+        const lw_member_info *member = &class->members[i];
+        put_text(member->name);
+        put_number(member->kind);
+        put_text(member->returns);
+        put_text(member->arguments);
+        put_text(member->procedure);
+    }
+}
+
 static void put_plugin(lw_plugin *plugin)
 {
     const lw_plugin_info *info = lw_plugin_describe(plugin);
@@ -93,6 +111,7 @@ static void put_plugin(lw_plugin *plugin)
         put_text(proc->name);
         put_text(proc->returns);
         put_text(proc->arguments);
+        put_number(proc->signature && proc->signature->has_receiver);
         put_text(proc->problem);
         put_number(proc->declared);
         put_number(proc->policy);
@@ -101,6 +120,12 @@ static void put_plugin(lw_plugin *plugin)
         put_number(proc->overridden);
         put_c_function(info->path, proc);
     }
+    size_t class_count = 0;
+    while (lw_plugin_class(plugin, class_count))
+        class_count++;
+    put_number(class_count);
+    for (size_t i = 0; i < class_count; i++)
+        put_class(lw_plugin_class(plugin, i));
 }
 
 static void put_stray(void *data, const char *target, bool from_environment)

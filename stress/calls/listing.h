@@ -7,9 +7,9 @@
 
 typedef enum listing_tag {
     TAG_PLUGIN = 'P',   /* path, id, manifest version, is_private, count, then for each procedure:
-                           name, returns, arguments, problem, declared, policy, its name, reason,
-                           overridden, prototype and, for a C function that can be called, its
-                           address and types */
+                           name, returns, arguments, has_receiver, problem, declared, policy, its
+                           name, reason,   overridden, prototype and, for a C function that can be
+                           called, its   address and types; then a count, and each class */
     TAG_FAILURE = 'F',  /* in place of a plugin: kind, status, text */
     TAG_NO_ENTRY = 'N', /* to the sandbox, in place of everything: as a failure */
     TAG_STRAY = 'S',    /* name, whether it is from the environment */

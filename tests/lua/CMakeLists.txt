@@ -12,7 +12,7 @@ laneway_add_tests(lua_tests SOURCES scripts.c host.c
     LIBRARIES lua_interpreter Laneway::laneway
     DEFINES SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}" BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
             RACES_ARE_FATAL=$<BOOL:${races_are_fatal}>
-    DEPENDS laneway_lua lua_probe lua_counter lua_lazy example_lists example_numbers example_slug
+    DEPENDS laneway_lua lua_probe lua_counter lua_lazy plugin_shapes example_lists example_numbers example_slug
             example_tickets example_lua_host)
 
 add_test(NAME lua_example.numbers_each_title_once COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/example.sh

@@ -1,6 +1,14 @@
 laneway_add_plugin(plugin_sums ID sums SOURCES sums.c)
 laneway_add_plugin(plugin_racy ID racy SOURCES racy.c)
 
+laneway_add_plugin(plugin_shapes ID shapes SOURCES shapes.c)
+
+# The same as a static provider, in a library that is opened late.
+add_library(linked_shapes MODULE shapes.c)
+target_compile_definitions(linked_shapes PRIVATE PLUGIN_ID=shapes)
+set_target_properties(linked_shapes PROPERTIES
+    OUTPUT_NAME shapes LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 laneway_add_plugin(mock_unmarked SOURCES mock.c)
 laneway_add_plugin(mock_v1 SOURCES mock.c DEFINES EXPORT_V1)
 laneway_add_plugin(mock_v2 SOURCES mock.c DEFINES EXPORT_V2)

@@ -252,10 +252,57 @@ lw_status calling_methods(lw_vm *vm)
     lw_value *object = lw_value_create(vm);
     NEED(object);
     TRY(lw_set_class(object, "host.thing"));
-    lw_status status = call_plugin(vm, "a.call_back", object, object);
-    bool undefined = status == LW_SIGNAL && lw_vm_signal(vm) == LW_SIGNAL_FUNCTION_NOT_FOUND;
-    TRY(undefined ? LW_NO_MEMORY : signalled_as_short(vm, status));
+    TRY(call_plugin(vm, "a.call_back", object, object));
     assert_int_equal(lw_get_int(object), MANY_POINTERS + 1);
+    return LW_OK;
+}
+
+lw_status seeking_providers(lw_vm *vm)
+{
+    lw_provider_options search = {.paths = PLUGIN_DIRECTORY ":/" LONG_TEXT ":/" LONG_TEXT,
+                                  .procedure = "linked.run",
+                                  .returns = ".void"};
+    TRY(expect(vm, lw_load_provider(vm, "absent", &search, NULL, NULL), LW_NO_PROVIDER, LONG_TEXT));
+    return lw_load_provider(vm, "linked", &search, NULL, NULL);
+}
+
+lw_status using_classes(lw_vm *vm)
+{
+    lw_value *four = lw_value_create(vm);
+    lw_value *shape = lw_value_create(vm);
+    NEED(four && shape);
+    lw_set_int(four, 4);
+    TRY(lw_load(vm, PLUGIN("shapes"), NULL, NULL));
+    TRY(lw_define_class(vm, "host." LONG_TEXT LONG_TEXT, "shapes.shape"));
+    TRY(lw_construct(vm, "shapes.shape", NULL, 2, VALUES(four, four), shape));
+    TRY(lw_call_method(vm, "describe", 1, &shape, shape));
+    assert_string_equal(lw_get_string(shape), "area 16");
+
+    lw_definition twin = {
+        .name = "shapes.blob.twin", .returns = ".blob", .function = count_arguments};
+    if (!lw_find(vm, twin.name))
+        TRY(lw_define_method(vm, &twin, NULL));
+    return lw_find_method(vm, "shapes.blob", "rxsig1|twin|.shape|") ? LW_OK : lw_vm_status(vm);
+}
+
+static size_t said;
+
+static void count_said(const char *text, RXPA_UNUSED size_t length)
+{
+    said = strlen(text);
+}
+
+PROCEDURE(set_say_exit)
+{
+    SET_SAY_EXIT(count_said);
+}
+
+lw_status saying(lw_vm *vm)
+{
+    static char text[2 * MANY_BYTES];
+    TRY(call_plugin(vm, "a.set_say_exit", NULL, NULL));
+    TRY(lw_say(vm, memset(text, 'a', sizeof text), sizeof text));
+    assert_int_equal(said, sizeof text);
     return LW_OK;
 }
 
@@ -409,6 +456,7 @@ void prepare_errands(void)
     mock_add(sessions, "fill", fill, ".string[]", "text=.string");
     mock_add(sessions, "spoil", spoil_text, ".string", "");
     mock_add(sessions, "call_back", call_back, ".int", "object=.object");
+    mock_add(sessions, "set_say_exit", set_say_exit, "", "");
     mock_add(sessions, "complain", complain, "", "");
     mock_add(sessions, "open_twice", open_twice, ".binary", "");
 
@@ -424,6 +472,8 @@ void prepare_errands(void)
     copy_file(PLUGIN("sums"), "sums.rxplugin");
     dependent = new_mock("d", MOCK_DEPENDENT);
     mock_add(dependent, "p", complain, "", "");
+
+    rxpa_addfunc_for_plugin("linked", complain, "linked.run", "b", "", "");
 
     refusing = new_mock("c", MOCK_V2);
     refusing->refuses = "create";

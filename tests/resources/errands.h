@@ -18,6 +18,9 @@
     X(deep_nesting)                                                                                \
     X(gates_and_suspension)                                                                        \
     X(calling_methods)                                                                             \
+    X(seeking_providers)                                                                           \
+    X(using_classes)                                                                               \
+    X(saying)                                                                                      \
     X(keeping_statistics)                                                                          \
     X(wording_errors)                                                                              \
     X(payload_hooks)                                                                               \
@@ -28,7 +31,7 @@ typedef lw_status errand(lw_vm *vm);
 #define DECLARE_ERRAND(name) errand name;
 ERRANDS(DECLARE_ERRAND)
 
-/* Writes the plugins that the errands load. It does not use the library. */
+/* Writes the plugins that the errands load. It takes no memory from the library. */
 void prepare_errands(void);
 
 lw_status create_errand_vm(lw_vm **vm);

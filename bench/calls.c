@@ -101,7 +101,8 @@ static lw_status visit(lw_vm *vm, void *procedure, size_t argc, lw_value **argv,
 {
     int64_t levels = lw_get_int(argv[0]);
     if (levels == 1)
-        return lw_get_float(argv[0]) ? lw_raise(vm, LW_SIGNAL_OUT_OF_RANGE, "no such row") : LW_OK;
+        return lw_get_float(argv[0]) > 0 ? lw_raise(vm, LW_SIGNAL_OUT_OF_RANGE, "no such row")
+                                         : LW_OK;
     lw_set_int(argv[0], levels - 1);
     lw_status status = lw_call(procedure, argc, argv, result);
     lw_set_int(argv[0], levels);

@@ -7,16 +7,23 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Runs the program to its end, and gives the number that its output starts with. */
-static double run_program(char *const *argv)
+typedef struct program_times {
+    double cpu_ns;
+    double printed[2]; /* the numbers that its output starts with */
+} program_times;
+
+/* Runs the program to its end, and adds to the totals. */
+static void run_program(char *const *argv, program_times *totals)
 {
     int ends[2];
     char printed[4096] = "";
     int ending = -1;
+    struct rusage used = {0};
     if (pipe2(ends, O_CLOEXEC) == 0) {
         posix_spawn_file_actions_t actions;
         posix_spawn_file_actions_init(&actions);
@@ -30,14 +37,30 @@ static double run_program(char *const *argv)
             to = rest;
         close(ends[0]);
         if (started)
-            waitpid(child, &ending, 0);
+            wait4(child, &ending, 0, &used);
     }
     if (ending != 0) {
         problem why;
         problem_set(&why, PROBLEM_SYSTEM, "%s could not be run, or failed", argv[0]);
         case_failed(&why);
     }
-    return strtod(printed, NULL);
+    timeradd(&used.ru_utime, &used.ru_stime, &used.ru_utime);
+    totals->cpu_ns += 1e9 * (double)used.ru_utime.tv_sec + 1e3 * (double)used.ru_utime.tv_usec;
+    char *next = printed;
+    for (size_t i = 0; i < COUNT(totals->printed); i++)
+        totals->printed[i] += strtod(next, &next);
+}
+
+static program_times time_program(bench_state *state, char *const *argv)
+{
+    program_times totals = {0};
+    uint64_t runs = bench_start(state);
+    for (uint64_t i = 0; i < runs; i++)
+        run_program(argv, &totals);
+    bench_stop(state);
+    double share = 1 / (double)runs;
+    bench_note(state, "cpu_ns", totals.cpu_ns * share);
+    return (program_times){.printed = {totals.printed[0] * share, totals.printed[1] * share}};
 }
 
 /* The case's `size` is the number of calls. */
@@ -45,15 +68,12 @@ static void time_linked(bench_state *state, const call_case *timed, const char *
 {
     char path[PATH_MAX];
     char count[24];
-    installed_file(program, path);
     snprintf(count, sizeof count, "%zu", timed->size);
-    uint64_t runs = bench_start(state);
-    double total = 0;
-    for (uint64_t i = 0; i < runs; i++)
-        total += run_program(
-            (char *[]){path, (char *)timed->from->path, (char *)timed->procedure, count, NULL});
-    bench_stop(state);
-    bench_note(state, "ns", total / (double)runs);
+    program_times each =
+        time_program(state, (char *[]){installed_file(program, path), (char *)timed->from->path,
+                                       (char *)timed->procedure, count, NULL});
+    bench_note(state, "ns", each.printed[0]);
+    bench_note(state, "cpu_ns", each.printed[1]);
 }
 
 static void time_shared(bench_state *state, const void *timed)
@@ -64,13 +84,6 @@ static void time_shared(bench_state *state, const void *timed)
 static void time_static(bench_state *state, const void *timed)
 {
     time_linked(state, timed, "bench-static");
-}
-
-static void time_program(bench_state *state, char *const *argv)
-{
-    for (uint64_t left = bench_start(state); left > 0; left--)
-        run_program(argv);
-    bench_stop(state);
 }
 
 static void time_true(bench_state *state, const void *unused)

@@ -1,5 +1,6 @@
 /* A host that is built twice, with the shared library and with the static one. It makes a number of
- * calls to a procedure of two ints, and prints the nanoseconds that each took. */
+ * calls to a procedure of two ints, and prints the nanoseconds that each took, real and of
+ * the processor. */
 #include "bench/clock.h"
 
 #include <laneway/laneway.h>
@@ -24,9 +25,12 @@ int main(int argc, char **argv)
     if (works) {
         long count = strtol(argv[3], NULL, 10);
         call_repeatedly(proc, values, count / 4);
+        double cpu_start = time_on(CLOCK_THREAD_CPUTIME_ID);
         double start = now();
         call_repeatedly(proc, values, count);
-        printf("%.3f\n", (now() - start) / (double)count);
+        double taken = now() - start;
+        double cpu_taken = time_on(CLOCK_THREAD_CPUTIME_ID) - cpu_start;
+        printf("%.3f %.3f\n", taken / (double)count, cpu_taken / (double)count);
     } else {
         fprintf(stderr, "%s\n", lw_vm_error(vm));
     }

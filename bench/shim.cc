@@ -19,16 +19,19 @@ bench_sample sample_of(const benchmark::BenchmarkReporter::Run &run)
     std::snprintf(sample.name, sizeof sample.name, "%s", run.run_name.function_name.c_str());
     sample.iterations = static_cast<uint64_t>(run.iterations);
     sample.ns = run.GetAdjustedRealTime();
+    sample.cpu_ns = run.GetAdjustedCPUTime();
     auto *note = std::begin(sample.notes);
     for (const auto &[figure, counter] : run.counters) {
         if (figure == "ns") {
+            sample.cpu_ns *= counter.value / sample.ns;
             sample.ns = counter.value;
-        } else if (note != std::end(sample.notes)) {
+        } else if (figure != "cpu_ns" && note != std::end(sample.notes)) {
             std::snprintf(note->figure, sizeof note->figure, "%s", figure.c_str());
             note++->value = counter.value;
         }
     }
-    sample.cpu_ns = sample.ns * run.cpu_accumulated_time / run.real_accumulated_time;
+    if (auto own = run.counters.find("cpu_ns"); own != run.counters.end())
+        sample.cpu_ns = own->second.value;
     return sample;
 }
 
@@ -62,8 +65,7 @@ void bench_add(const char *name, bench_case *run, const void *argument, double s
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
     auto *added = benchmark::RegisterBenchmark(name, repeat);
-    added->Unit(benchmark::kNanosecond)->MeasureProcessCPUTime()->UseRealTime();
-    added->Repetitions(repetitions);
+    added->Unit(benchmark::kNanosecond)->MeasureProcessCPUTime()->Repetitions(repetitions);
     if (seconds > 0)
         added->MinTime(seconds);
     else

@@ -19,7 +19,8 @@ typedef struct bench_state bench_state;
  * cleans up. */
 typedef void bench_case(bench_state *state, const void *argument);
 
-/* Each repetition is given enough iterations to last `seconds`; or one, if that is 0. */
+/* Each repetition is given enough iterations to take `seconds` of processor time, which a busy
+ * machine does not stretch; or one, if that is 0. */
 void bench_add(const char *name, bench_case *run, const void *argument, double seconds,
                int repetitions);
 
@@ -28,7 +29,7 @@ uint64_t bench_start(bench_state *state);
 void bench_stop(bench_state *state);
 
 /* Records a figure of the case's own. "ns" replaces the measured time an iteration, and the
- * processor time is scaled with it. */
+ * processor time is scaled with it unless "cpu_ns" replaces that. */
 void bench_note(bench_state *state, const char *figure, double value);
 
 /* Runs the cases that have been added, and forgets them. Gives false if memory is short. */

@@ -4,6 +4,7 @@
 #include "cli/memory.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "cli/terminal.h"
 #include "stress/calls/text.h"
 
 #include <math.h>

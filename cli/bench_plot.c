@@ -1,6 +1,7 @@
 /* Charts, through gnuplot. It gets its script on standard input and gives the SVG on standard
  * output, so no shell is involved, and it never sees the file's name. */
 #include "cli/bench_report.h"
+#include "cli/escape.h"
 #include "cli/memory.h"
 #include "cli/output.h"
 #include "stress/calls/text.h"

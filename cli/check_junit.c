@@ -2,6 +2,7 @@
  * just when its procedure would make the exit status 1, or 3. */
 #include "cli/check_report.h"
 
+#include "cli/escape.h"
 #include "cli/memory.h"
 #include "cli/output.h"
 

@@ -1,6 +1,7 @@
 /* The report for people. */
 #include "cli/check_report.h"
 
+#include "cli/escape.h"
 #include "cli/memory.h"
 #include "cli/output.h"
 #include "cli/page.h"

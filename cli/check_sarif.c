@@ -2,6 +2,7 @@
  */
 #include "cli/check_report.h"
 
+#include "cli/escape.h"
 #include "cli/json.h"
 #include "cli/memory.h"
 #include "cli/output.h"
@@ -22,9 +23,8 @@ PRINTF_LIKE(1) static json_t *message(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *safe = escaped_format(format, arguments, NULL);
     va_end(arguments);
-    char *safe = escaped(text, NULL);
     char *literal = allocated(calloc(2, strlen(safe) + 1));
     bool links = strstr(safe, "](");
     char *end = literal;
@@ -37,7 +37,6 @@ PRINTF_LIKE(1) static json_t *message(const char *format, ...)
     json_t *object = json_pack("{ss}", "text", literal);
     free(literal);
     free(safe);
-    free(text);
     return object;
 }
 

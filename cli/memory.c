@@ -13,9 +13,3 @@ void *allocated(void *memory)
     }
     return memory;
 }
-
-char *formatted(const char *format, va_list arguments)
-{
-    char *text;
-    return allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
-}

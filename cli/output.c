@@ -1,8 +1,8 @@
 #include "cli/output.h"
 
+#include "cli/escape.h"
 #include "cli/json.h"
 #include "cli/memory.h"
-#include "stress/calls/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,23 +71,6 @@ void output_hand_back(void)
     dup2(fileno(report_stream), STDOUT_FILENO);
 }
 
-bool is_capable_terminal(FILE *stream)
-{
-    const char *terminal = getenv("TERM");
-    return isatty(fileno(stream)) && terminal && strcmp(terminal, "dumb") != 0;
-}
-
-char *escaped(const char *text, size_t *columns)
-{
-    char *safe;
-    size_t size;
-    FILE *stream = allocated(open_memstream(&safe, &size));
-    size_t width = text_write(stream, text, strlen(text), TEXT_LINE);
-    if (columns)
-        *columns = width;
-    return allocated(text_finish(stream, &safe));
-}
-
 void output_choose_json(void)
 {
     json_chosen = true;
@@ -108,19 +91,19 @@ void output_answer_line(size_t number)
     answered_line = number;
 }
 
-/* Frees the text. */
-static void write_line(FILE *stream, char *text)
+__attribute__((format(printf, 2, 0))) static void write_line(FILE *stream, const char *format,
+                                                             va_list arguments)
 {
-    text_write(stream, text, strlen(text), TEXT_LINE);
-    fputc('\n', stream);
-    free(text);
+    char *safe = escaped_format(format, arguments, NULL);
+    fprintf(stream, "%s\n", safe);
+    free(safe);
 }
 
 void print_line(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    write_line(report_stream, formatted(format, arguments));
+    write_line(report_stream, format, arguments);
     va_end(arguments);
 }
 
@@ -152,7 +135,7 @@ void remark(const char *format, ...)
     fputs("laneway: ", stderr);
     if (answered_line)
         fprintf(stderr, "line %zu: ", answered_line);
-    write_line(stderr, formatted(format, arguments));
+    write_line(stderr, format, arguments);
     va_end(arguments);
 }
 

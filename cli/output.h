@@ -20,12 +20,6 @@ bool output_is_terminal(void);
 /* Makes `stdout` the real one again, for a program that is to replace this one. */
 void output_hand_back(void);
 
-/* Whether the stream leads to a terminal that understands escape sequences. */
-bool is_capable_terminal(FILE *stream);
-
-/* The text as print_line would print it, which the caller frees. `columns` may be NULL. */
-char *escaped(const char *text, size_t *columns);
-
 void output_choose_json(void);
 bool output_is_json(void);
 

@@ -1,21 +1,20 @@
 #include "cli/page.h"
 
+#include "cli/escape.h"
 #include "cli/memory.h"
-#include "cli/output.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
 enum { USUAL_WIDTH = 100, NARROWEST = 40, INDENT = 4, DIVIDER = sizeof " | " - 1, HANG = 2 };
 
 page page_on(FILE *stream)
 {
-    struct winsize window = {0};
-    ioctl(fileno(stream), TIOCGWINSZ, &window);
+    size_t width = terminal_width(stream);
     const char *refusal = getenv("NO_COLOR");
     return (page){.stream = stream,
-                  .width = window.ws_col >= NARROWEST ? window.ws_col : USUAL_WIDTH,
+                  .width = width >= NARROWEST ? width : USUAL_WIDTH,
                   .coloured = is_capable_terminal(stream) && !(refusal && *refusal)};
 }
 
@@ -33,13 +32,11 @@ void page_line(const page *out, tint colour, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *safe = escaped_format(format, arguments, NULL);
     va_end(arguments);
-    char *safe = escaped(text, NULL);
     page_tinted(out, colour, safe);
     fputc('\n', out->stream);
     free(safe);
-    free(text);
 }
 
 static size_t columns_of(const char *safe, size_t length)

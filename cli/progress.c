@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
-#include "cli/memory.h"
-#include "cli/output.h"
+#include "cli/escape.h"
+#include "cli/terminal.h"
 #include "stress/calls/text.h"
 #include "stress/sandbox/sandbox.h"
 
@@ -9,9 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <time.h>
-#include <unistd.h>
 
 static _Atomic time_t interrupted_at; /* 0 until then */
 
@@ -45,18 +43,15 @@ void progress_show(const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *line = escaped_format(format, arguments, NULL);
     va_end(arguments);
-    char *line = escaped(text, NULL);
 
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    if (window.ws_col > 0 && strlen(line) >= window.ws_col)
-        line[character_start(line, window.ws_col - 1U)] = '\0';
+    size_t width = terminal_width(stderr);
+    if (width > 0 && strlen(line) >= width)
+        line[character_start(line, width - 1)] = '\0';
     fprintf(stderr, "%s\033[K\r", line);
     fflush(stderr);
     free(line);
-    free(text);
 }
 
 void progress_end(void)

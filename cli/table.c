@@ -1,5 +1,6 @@
 #include "cli/table.h"
 
+#include "cli/escape.h"
 #include "cli/memory.h"
 #include "cli/output.h"
 
@@ -16,16 +17,14 @@ typedef struct cell {
 
 void table_cell(table *rows, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = formatted(format, arguments);
-    va_end(arguments);
-
     rows->cells = allocated(reallocarray(rows->cells, rows->count + 1, sizeof(cell)));
     cell *added = &rows->cells[rows->count++];
-    added->text = escaped(text, &added->width);
     added->colour = TINT_NONE;
-    free(text);
+
+    va_list arguments;
+    va_start(arguments, format);
+    added->text = escaped_format(format, arguments, &added->width);
+    va_end(arguments);
 }
 
 void table_tint(table *rows, tint colour)

@@ -48,8 +48,9 @@ void fuzz(lw_vm *vm, char *text, size_t length)
     lw_status status = lw_elf_open(&file, path, &vm->failure);
     if (status == LW_OK) {
         check_segments(&file);
-        lw_rxpa_abi.opens_on_lane(NULL, &file);
-        status = lw_rxpa_abi.vet(&(lw_source){.path = path}, &file, &vm->failure);
+        const lw_source source = {.path = path};
+        lw_rxpa_abi.opens_on_lane(&source, &file);
+        status = lw_rxpa_abi.vet(&source, &file, &vm->failure);
     }
     REQUIRE(status == LW_OK || strstr(lw_vm_error(vm), path));
     lw_elf_close(&file);

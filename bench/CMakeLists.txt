@@ -10,12 +10,14 @@ set(helpers bench_plugin bench_refusing_plugin bench_growth_plugin bench-shared 
 laneway_add_helper(${helpers})
 
 add_library(laneway_bench STATIC
-    caller.c calls.c contention.c crowd.c fixture.c floor.c growth.c hosts.c interfaces.c loads.c
-    policies.c procedure.c samples.c shim.cc spell.c suite.c traffic.c values.c waits.c)
+    caller.c calls.c contention.c crowd.c declared.c fixture.c floor.c growth.c hosts.c
+    interfaces.c loads.c policies.c procedure.c samples.c shim.cc spell.c suite.c traffic.c
+    values.c waits.c)
 target_compile_features(laneway_bench PRIVATE cxx_std_17)
 target_compile_options(laneway_bench PRIVATE -fno-plt)
 target_link_libraries(laneway_bench
-    PUBLIC laneway_stress PRIVATE laneway benchmark::benchmark ${NSYNC_LIBRARY} ${CMAKE_DL_LIBS} m)
+    PUBLIC laneway_stress
+    PRIVATE laneway laneway_dependencies benchmark::benchmark ${NSYNC_LIBRARY} m)
 add_dependencies(laneway_bench ${helpers})
 
 if(LANEWAY_TESTS)

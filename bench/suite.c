@@ -16,6 +16,9 @@ const bench_suite bench_suites[] = {
     {"rare", "A call each millisecond, beside a thread in a tight loop", .run = bench_rare},
     {"loads", "Loading, VM churn and rollback", .run = bench_loads},
     {"policies", "Named lanes and private copies", .run = bench_policies},
+#if LW_HAVE_FFI
+    {"declared", "Plain C functions, against a bare ffi_call", .run = bench_declared},
+#endif
     {"interfaces", "Each way in", bench_interfaces, .on_request = true},
     {"values", "Values and callbacks, small and large", bench_values, .on_request = true},
     {"hosts", "Many VMs, procedures and threads", bench_hosts, .on_request = true},

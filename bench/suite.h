@@ -14,6 +14,7 @@ void bench_mixed(const bench_settings *settings, bench_report *report);
 void bench_rare(const bench_settings *settings, bench_report *report);
 void bench_loads(const bench_settings *settings, bench_report *report);
 void bench_policies(const bench_settings *settings, bench_report *report);
+void bench_declared(const bench_settings *settings, bench_report *report);
 void bench_interfaces(const bench_settings *settings, bench_report *report);
 void bench_values(const bench_settings *settings, bench_report *report);
 void bench_hosts(const bench_settings *settings, bench_report *report);

@@ -8,8 +8,8 @@
 #include "platform/memory.h"
 #include "runtime/call.h"
 #include "runtime/text.h"
+#include "runtime/value_text.h"
 
-#include <laneway/foreign.h>
 #include <laneway/signals.h>
 
 #include <inttypes.h>
@@ -80,14 +80,15 @@ size_t lw_stated_count(const lw_lender *lender, const lw_c_type *type)
 
 static bytes text_of(const lw_value *value)
 {
-    return (bytes){lw_get_string(value), lw_get_string_length(value)};
+    return value ? (bytes){lw_value_text(value), value->length} : (bytes){"", 0};
 }
 
 /* The payload, or else the text. */
 static bytes bytes_of(const lw_value *value)
 {
-    bytes found;
-    found.start = lw_get_payload(value, &found.size, NULL);
+    bytes found = {0};
+    if (value && value->holds & LW_HOLDS_PAYLOAD)
+        found.start = lw_get_payload(value, &found.size, NULL);
     return found.size ? found : text_of(value);
 }
 
@@ -123,7 +124,7 @@ static void *borrow(lw_lender *lender, size_t size)
 {
     size_t taken = (size + alignof(max_align_t) - 1) & -alignof(max_align_t);
     bool is_near = taken <= sizeof lender->near - lender->used;
-    void *memory = is_near ? lender->near + lender->used : lw_scratch(size);
+    void *memory = is_near ? lender->near + lender->used : lw_frame_scratch(lw_top, size);
     lender->used += is_near ? taken : 0;
     return lw_succeeded(memory ? LW_OK : LW_NO_MEMORY) ? memset(memory, 0, size) : NULL;
 }
@@ -153,7 +154,7 @@ static bool lend_bytes(lw_lender *lender, size_t index, bool is_text)
     bytes own = bytes_of(lender->argv[index]);
     loan->given = own.size;
     bool is_short = own.size < loan->stated;
-    bool is_payload = own.start != lw_get_string(lender->argv[index]);
+    bool is_payload = own.start != lw_value_text(lender->argv[index]);
     bool is_bounded = loan->stated || (type->sizing == LW_C_SIZED && !is_text);
     if (is_bounded && !is_short && (is_payload || type->is_const) && !(is_text && type->is_const))
         return lend_in_place(loan, own);
@@ -167,9 +168,16 @@ static bool lend_bytes(lw_lender *lender, size_t index, bool is_text)
 static bool widen_text(lw_lender *lender, lw_value *value, size_t last)
 {
     bytes own = text_of(value);
+    char *room = lw_text_room(value, last);
+    if (room) {
+        memset(room + own.size, 0, last + 1 - own.size);
+        return true;
+    }
     char *padded = borrow(lender, last);
-    return padded &&
-           lw_succeeded(lw_set_string_n(value, memcpy(padded, own.start, own.size), last));
+    if (!padded || !lw_succeeded(lw_text_store(value, memcpy(padded, own.start, own.size), last)))
+        return false;
+    lw_text_note_length(value, own.size);
+    return true;
 }
 
 /* A string may be shorter than its length, as for strncmp, and is then padded with zeros. */
@@ -189,7 +197,7 @@ static bool lend_string(lw_lender *lender, size_t index)
         return lend_copy(lender, loan, own, size);
     loan->is_guarded = true;
     return widen_text(lender, value, size + LW_GUARD) &&
-           lend_in_place(loan, (bytes){lw_get_string(value), size + 1});
+           lend_in_place(loan, (bytes){lw_value_text(value), size + 1});
 }
 
 static bool lend_element(lw_lender *lender, size_t index, const lw_value *value, void *element)
@@ -197,7 +205,7 @@ static bool lend_element(lw_lender *lender, size_t index, const lw_value *value,
     const lw_passing *parameter = &lender->binding->slots[index].as;
     lw_word word;
     if (parameter->kind == LW_KIND_STRING)
-        word.pointer = (void *)lw_get_string(value);
+        word.pointer = (void *)lw_value_text(value);
     else if (!convert(lender, index, value, &word))
         return false;
     memcpy(element, &word, parameter->c.width);
@@ -231,13 +239,16 @@ static bool lend_array(lw_lender *lender, size_t index)
 static bool lend_reference(lw_lender *lender, size_t index)
 {
     const lw_passing *parameter = &lender->binding->slots[index].as;
-    const lw_value *value = lender->argv[index];
+    lw_value *value = lender->argv[index];
     lw_word word = {.integer = value->integer};
-    if (parameter->kind == LW_KIND_STRING && !word.integer && text_of(value).size)
-        word.pointer = (void *)lw_get_string(value);
-    else if (parameter->kind != LW_KIND_STRING && parameter->kind != LW_KIND_OBJECT &&
-             !convert(lender, index, value, &word))
+    if (parameter->kind == LW_KIND_STRING && !word.integer && value->length) {
+        if (!widen_text(lender, value, larger(value->length, lender->loans[index].stated)))
+            return false;
+        word.pointer = (void *)lw_value_text(value);
+    } else if (parameter->kind != LW_KIND_STRING && parameter->kind != LW_KIND_OBJECT &&
+               !convert(lender, index, value, &word)) {
         return false;
+    }
     return lend_copy(lender, &lender->loans[index], (bytes){&word, parameter->c.width},
                      parameter->c.width);
 }
@@ -252,7 +263,7 @@ static bool lend_struct(lw_lender *lender, size_t index)
                          "must be a pointer that another call has returned");
     bytes own = bytes_of(value);
     size_t size = parameter->c.count ? parameter->c.count : UNKNOWN_STRUCT;
-    if (own.size >= size && own.start != lw_get_string(value))
+    if (own.size >= size && own.start != lw_value_text(value))
         return lend_in_place(loan, own);
     if (parameter->c.is_const && !parameter->c.count && own.size)
         size = own.size + READING_SLACK;
@@ -271,7 +282,8 @@ static bool is_written_twice(const lw_lender *lender, size_t index)
     const lw_slot *slots = lender->binding->slots;
     for (size_t i = 0; i < index; i++)
         if (lender->argv[i] == lender->argv[index] && !slots[i].as.c.is_const &&
-            (slots[i].as.c.form != LW_C_REFERENCE || slots[index].as.c.form != LW_C_REFERENCE))
+            (slots[i].as.c.form != LW_C_REFERENCE || slots[index].as.c.form != LW_C_REFERENCE ||
+             slots[i].as.kind == LW_KIND_STRING))
             return true;
     return false;
 }
@@ -282,17 +294,18 @@ static bool lend_memory(lw_lender *lender, size_t index)
     if (!type->is_const && is_written_twice(lender, index))
         return lw_refuse(lender, index, LW_SIGNAL_INVALID_ARGUMENTS,
                          "is the same value as another that the function writes to");
-    if (type->form == LW_C_REFERENCE)
-        return lend_reference(lender, index);
     if (type->form == LW_C_POINTER)
         return lend_struct(lender, index);
 
     size_t count = lw_stated_count(lender, type);
-    if (count > LW_MAX_BYTES / type->width)
+    size_t width = type->form == LW_C_ARRAY ? type->width : 1;
+    if (count > LW_MAX_BYTES || count * width > LW_MAX_BYTES)
         return lw_refuse(lender, index, LW_SIGNAL_OUT_OF_RANGE,
                          "has its length given as %zu, which is more than %d bytes", count,
                          LW_MAX_BYTES);
-    lender->loans[index].stated = count * type->width;
+    lender->loans[index].stated = count * width;
+    if (type->form == LW_C_REFERENCE)
+        return lend_reference(lender, index);
     if (type->form == LW_C_STRING)
         return lend_string(lender, index);
     return type->form == LW_C_BYTES ? lend_bytes(lender, index, false) : lend_array(lender, index);

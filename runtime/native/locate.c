@@ -40,8 +40,11 @@ static bool try_loaded(search *s)
 {
     void *handle = dlopen(s->soname, RTLD_LAZY | RTLD_NOLOAD);
     struct link_map *map = NULL;
-    bool found = handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && *map->l_name == '/' &&
-                 snprintf(s->path, PATH_MAX, "%s", map->l_name) < PATH_MAX;
+    bool found = handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && *map->l_name == '/';
+    /* Overrides go by the file's name, so it keeps the one that it was asked for by, if it can. */
+    found =
+        found && (try_folder(s, map->l_name, (size_t)(strrchr(map->l_name, '/') - map->l_name)) ||
+                  snprintf(s->path, PATH_MAX, "%s", map->l_name) < PATH_MAX);
     if (handle)
         dlclose(handle);
     return found;

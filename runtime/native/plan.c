@@ -208,6 +208,10 @@ static lw_passing plan_parameter(const lw_prototype *prototype, size_t index)
     else if (depth > 1 && !type->is_array)
         pass_as(&made, LW_C_REFERENCE,
                 depth == 2 && type->base == LW_BASE_CHAR ? LW_KIND_STRING : LW_KIND_OBJECT);
+    /* As in iconv, the length is that of the text that it leads to. */
+    if (made.c.form == LW_C_REFERENCE && made.kind == LW_KIND_STRING &&
+        index + 1 < prototype->count && is_length(parameter + 1))
+        guess_length(&made.c, prototype, index);
     if (depth > 1 && made.c.form != LW_C_POINTER)
         made.c.width = sizeof(void *);
     return made;

@@ -1,6 +1,8 @@
 /* From what a C function returned and wrote, to values. All this is inside the call's gate. */
 #include "runtime/native/loans.h"
 
+#include "runtime/value_text.h"
+
 #include <laneway/signals.h>
 
 static bool set_null(lw_value *value)
@@ -141,8 +143,11 @@ static bool take_buffer(const lw_lender *lender, size_t index)
     const char *start = (const char *)loan->start;
     if (parameter->c.form == LW_C_ARRAY)
         return parameter->kind == LW_KIND_STRING || take_array(lender, index);
-    if (start == lw_get_string(value))
-        return lw_succeeded(lw_set_string_n(value, start, strnlen(start, loan->size)));
+    if (start == lw_value_text(value)) {
+        /* What follows the NUL stays where it is, for such as strtok. */
+        lw_text_note_length(value, strnlen(start, loan->size));
+        return true;
+    }
     size_t size = used_size(lender, index);
     return (loan->in_place && size == loan->size) ||
            lw_succeeded(lw_set_payload(value, start, size, NULL));

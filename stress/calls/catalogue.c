@@ -1,6 +1,7 @@
 /* A plugin can write anything into the listing, so nothing in it is trusted. */
 #include "stress/calls/listing.h"
 
+#include "stress/calls/handles.h"
 #include "stress/calls/sanitizer.h"
 #include "stress/sandbox/sandbox.h"
 
@@ -189,6 +190,7 @@ static bool take_plugin(reader *in, listed_plugin *plugin)
     for (size_t i = 0; i < taken.info.proc_count && !in->damaged; i++) {
         take_procedure(in, &taken.procs[i].info);
         take_c_function(in, &taken.procs[i]);
+        taken.procs[i].maker_rating = rate_as_maker(&taken.procs[i].info);
     }
     taken.classes = take_array(in, &taken.class_count, sizeof *taken.classes);
     for (size_t i = 0; i < taken.class_count && !in->damaged; i++)
@@ -213,15 +215,21 @@ static void take_strays(reader *in, catalogue *listed)
     }
 }
 
+/* They come in the order of the procedures, as a rule, so each search starts after the last. */
 static void take_addresses(reader *in, const catalogue *listed)
 {
+    size_t next = 0;
     while (take_tag(in, TAG_ADDRESS)) {
         const listed_plugin *plugin = &listed->plugins[take_number(in, listed->count - 1)];
         const char *name = take_text(in);
         uint64_t address = take_number(in, UINT64_MAX);
-        for (size_t i = 0; i < plugin->info.proc_count; i++)
-            if (!plugin->procs[i].address && strcmp(plugin->procs[i].info.name, name) == 0)
-                plugin->procs[i].address = address;
+        for (size_t left = plugin->info.proc_count; left > 0; left--) {
+            listed_proc *each = &plugin->procs[next++ % plugin->info.proc_count];
+            if (strcmp(each->info.name, name) == 0) {
+                each->address = each->address ? each->address : address;
+                break;
+            }
+        }
     }
 }
 

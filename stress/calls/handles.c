@@ -26,9 +26,19 @@ static bool is_named_as_handle(const lw_parameter *parameter)
            name_suggests(parameter->name, "handle");
 }
 
-/* Higher is likelier; 0 if its result does not fit. A shared prefix keeps a family together. */
-static size_t rank(const lw_proc_info *maker, const lw_proc_info *taker, lw_type wanted)
+size_t rate_as_maker(const lw_proc_info *info)
 {
+    const lw_signature *signature = info->signature;
+    bool needs_one = signature && signature->count > 0 && is_named_as_handle(signature->parameters);
+    size_t rating = needs_one ? 1 : 1 + SELF_SUFFICIENT;
+    return rating +
+           (name_suggests(without_namespace(info->name), making) ? CREATOR : 0);
+}
+
+/* Higher is likelier; 0 if its result does not fit. A shared prefix keeps a family together. */
+static size_t rank(const listed_proc *listed, const lw_proc_info *taker, lw_type wanted)
+{
+    const lw_proc_info *maker = &listed->info;
     const lw_signature *signature = maker->signature;
     if (!signature || maker == taker || signature->result.kind != wanted.kind ||
         signature->result.dimensions != wanted.dimensions)
@@ -37,9 +47,7 @@ static size_t rank(const lw_proc_info *maker, const lw_proc_info *taker, lw_type
     while (maker->name[shared] && maker->name[shared] == taker->name[shared] &&
            shared < LONGEST_PREFIX)
         shared++;
-    bool needs_one = signature->count > 0 && is_named_as_handle(signature->parameters);
-    return 1 + 2 * shared + (needs_one ? 0 : SELF_SUFFICIENT) +
-           (name_suggests(without_namespace(maker->name), making) ? CREATOR : 0);
+    return listed->maker_rating + 2 * shared;
 }
 
 static size_t handle_position(const lw_signature *signature)
@@ -60,7 +68,7 @@ handle_guess guess_handle(const listed_plugin *plugin, size_t index)
     const lw_parameter *parameter = &taker->signature->parameters[guess.position];
     size_t ranks[MOST_MAKERS] = {0};
     for (size_t i = 0; i < plugin->info.proc_count; i++) {
-        size_t score = rank(&plugin->procs[i].info, taker, parameter->type);
+        size_t score = rank(&plugin->procs[i], taker, parameter->type);
         size_t place = MOST_MAKERS;
         for (; place > 0 && score > ranks[place - 1]; place--) {
             if (place < MOST_MAKERS) {

@@ -14,6 +14,9 @@ typedef struct handle_guess {
     bool certain;               /* its name and a maker's both say so */
 } handle_guess;
 
+/* How likely the procedure is to make handles, whoever takes them. */
+size_t rate_as_maker(const lw_proc_info *info);
+
 handle_guess guess_handle(const listed_plugin *plugin, size_t index);
 
 /* Whether the name holds, in any letter case, one of the lower-case parts, which have blanks

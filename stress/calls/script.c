@@ -157,9 +157,10 @@ static void mark_sources(const script_line *line, bool *needed)
             needed[line->sources[i]] = true;
 }
 
-void script_mark_needs(const script *calls, size_t index, bool *needed)
+void script_mark_needs(const script *calls, const size_t *lines, size_t count, bool *needed)
 {
-    mark_sources(&calls->lines[index], needed);
+    for (size_t i = 0; i < count; i++)
+        mark_sources(&calls->lines[lines[i]], needed);
     for (size_t i = calls->count; i-- > 0;) {
         const script_line *line = &calls->lines[i];
         needed[i] |= line->setup && !line->used;

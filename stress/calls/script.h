@@ -59,8 +59,8 @@ size_t script_find(const script *calls, const char *name);
 /* Whether a line from `first` on has that text. */
 bool script_has(const script *calls, size_t first, const char *text);
 
-/* Marks, among one flag for each line, the set-up lines that line `index` needs: those whose
- * results nothing uses, and those whose results it or they use. It clears no flag. */
-void script_mark_needs(const script *calls, size_t index, bool *needed);
+/* Marks, among one flag for each line, the set-up lines that these lines need: those whose
+ * results nothing uses, and those whose results these or they use. It clears no flag. */
+void script_mark_needs(const script *calls, const size_t *lines, size_t count, bool *needed);
 
 #endif

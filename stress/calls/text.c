@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 
@@ -132,11 +133,25 @@ size_t character_start(const char *text, size_t at)
     return at;
 }
 
+/* A stream's buffer starts at BUFSIZ, and fclose shrinks it in place. Left there, short texts split
+ * the heap into holes that are each too small for the next stream. */
+static char *rehouse(char *text, size_t size)
+{
+    char *home = size < BUFSIZ ? malloc(size) : NULL;
+    if (!home)
+        return text;
+    memcpy(home, text, size);
+    char *whole = realloc(text, BUFSIZ);
+    free(whole ? whole : text);
+    return home;
+}
+
 char *text_finish(FILE *stream, char **text)
 {
     bool failed = ferror(stream);
-    if (fclose(stream) == 0 && !failed)
-        return *text;
+    size_t size = (size_t)ftell(stream) + 1;
+    if (fclose(stream) == 0 && !failed && *text)
+        return *text = rehouse(*text, size);
     free(*text);
     return NULL;
 }

@@ -71,7 +71,7 @@ bool score_prepare(score *to, unsigned vm, cue next)
 {
     pool *memory = NULL;
     bool *needed = pool_array(&memory, next.calls->count, sizeof *needed);
-    script_mark_needs(next.calls, next.line, needed);
+    script_mark_needs(next.calls, &next.line, 1, needed);
     bool fits = true;
     for (size_t i = 0; fits && i < next.calls->count; i++)
         if (needed[i] && i != next.line && !has_made(to, vm, &next.calls->lines[i]))

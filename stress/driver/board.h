@@ -38,6 +38,7 @@ typedef struct call_record {
     uint64_t arguments_digest; /* 0 if there are none */
     char policy[POLICY_SIZE];
     size_t lane;   /* among the board's; or NO_LANE */
+    bool has_variety; /* of a procedure's first call: a later one has other arguments */
     bool bound;    /* the fields above are filled in */
     bool surveyed; /* so are those below */
     bool signalled;

@@ -72,35 +72,58 @@ static lw_status observe(lw_vm *vm, void *data, size_t argc, lw_value **argv, lw
     return status;
 }
 
-static size_t first_of_procedure(const station *place, const trial *run, size_t index)
+typedef struct placing {
+    uintptr_t proc;
+    size_t index;
+} placing;
+
+static int by_procedure(const void *left, const void *right)
 {
-    size_t first = 0;
-    while (station_call(place, run, first)->proc != station_call(place, run, index)->proc)
-        first++;
-    return first;
+    const placing *a = left;
+    const placing *b = right;
+    if (a->proc != b->proc)
+        return a->proc < b->proc ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
 }
 
-/* What is the same in every VM goes on the board once, from the first. */
-static void publish(const station *place, const trial *run, size_t index)
+static void publish_call(const station *place, const trial *run, size_t index, size_t first)
 {
     const call *bound = station_call(place, run, index);
     const size_t *sources = stress_line(run->plan, index)->sources + 1;
     call_record *record = &run->shared->calls[index];
-    record->first_of_procedure = first_of_procedure(place, run, index);
+    record->first_of_procedure = first;
     snprintf(record->policy, POLICY_SIZE, "%s", lw_describe(bound->proc)->policy_name);
     record->lane = lane_of(run->shared, lw_describe(bound->proc));
     for (size_t i = 0; i < bound->argc; i++)
         record->arguments_digest = bound->given[i]
                                        ? digest_value(record->arguments_digest, bound->given[i])
                                        : digest_number(record->arguments_digest, sources[i]);
+    call_record *leader = &run->shared->calls[first];
+    leader->has_variety |= record->arguments_digest != leader->arguments_digest;
     record->bound = true;
+}
+
+/* What is the same in every VM goes on the board once, from the first. */
+static bool publish(const station *place, const trial *run, problem *why)
+{
+    size_t count = run->plan->calls.count;
+    placing *order = calloc(count, sizeof *order);
+    if (!order)
+        return problem_no_memory(why);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (placing){(uintptr_t)station_call(place, run, i)->proc, i};
+    qsort(order, count, sizeof *order, by_procedure);
+    for (size_t i = 0, first = 0; i < count; i++) {
+        first = order[i].proc == order[first].proc ? first : i;
+        publish_call(place, run, order[i].index, order[first].index);
+    }
+    free(order);
+    return true;
 }
 
 static bool watch_call(station *place, const trial *run, size_t index, problem *why)
 {
     call_record *records = run->shared->calls;
-    if (!records[index].bound)
-        publish(place, run, index);
     lw_status status = lw_intercept(station_call(place, run, index)->proc, observe,
                                     &records[records[index].first_of_procedure]);
     return status == LW_OK || problem_from_vm(why, PROBLEM_SYSTEM, place->where.vm, status);
@@ -132,6 +155,7 @@ static bool prepare_calls(station *place, const trial *run, problem *why)
         ok = call_bind_line(place->lines, &place->where, &plan->script, plan->calls.lines[i], why);
     for (size_t i = 0; ok && i < plan->script.count; i++)
         ok = !run->needed[i] || set_up(place, run, i, why);
+    ok = ok && (run->shared->calls->bound || publish(place, run, why));
     for (size_t i = 0; ok && i < plan->calls.count; i++)
         ok = watch_call(place, run, i, why);
     return ok;

@@ -22,17 +22,6 @@ bool stress_select_calls(stress_plan *plan, problem *why)
     return true;
 }
 
-static bool is_lonely(const trial *run, const call_record *record)
-{
-    for (size_t i = 0; i < run->plan->calls.count; i++) {
-        const call_record *other = &run->shared->calls[i];
-        if (other->first_of_procedure == record->first_of_procedure &&
-            other->arguments_digest != record->arguments_digest)
-            return false;
-    }
-    return record->arguments_digest != 0;
-}
-
 /* Failing a known culprit, prefers threads in a procedure to those that were waiting for one. */
 static bool is_implicated(const trial *run, const call_record *record)
 {
@@ -93,7 +82,7 @@ static void report_first_trial(const trial *run, stress_report *report)
             .found = first_finding(record),
             .bound = record->bound,
             .signalled = record->signalled,
-            .lonely = is_lonely(run, record),
+            .lonely = record->arguments_digest && !shared->calls[record->first_of_procedure].has_variety,
             .implicated = is_implicated(run, record),
             .on_lane = record->lane < NO_LANE,
             .made = PEEK(record->made),
@@ -209,8 +198,8 @@ bool stress_run(const stress_plan *plan, stress_report *report, problem *why)
 {
     bool *needed = calloc(plan->script.count, sizeof *needed);
     *report = (stress_report){.calls = calloc(plan->calls.count, sizeof(call_report))};
-    for (size_t i = 0; needed && i < plan->calls.count; i++)
-        script_mark_needs(&plan->script, plan->calls.lines[i], needed);
+    if (needed)
+        script_mark_needs(&plan->script, plan->calls.lines, plan->calls.count, needed);
     trial first = {.plan = plan, .needed = needed};
     bool ran = sanitizer_none_missing(plan->paths, why) &&
                (needed && report->calls ? run_trials(&first, report, why) : problem_no_memory(why));

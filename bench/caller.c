@@ -29,7 +29,7 @@ bool caller_open(caller *self, const bench_question *question, const lw_load_opt
     char *path = question->path;
     if (self->calls && needed) {
         self->count = count;
-        script_mark_needs(&question->calls, question->line, needed);
+        script_mark_needs(&question->calls, &question->line, 1, needed);
         self->failed = !scope_open(&self->where, (words){&path, 1}, options, &self->why) ||
                        !set_up(self, question, needed);
     } else {

@@ -10,8 +10,8 @@
 
 typedef struct listed_proc {
     lw_proc_info info;
-    uint64_t address;   /* of its code, as the file counts them; 0 if that is not known */
-    lw_c_type *c_types; /* what a C function's signature points to */
+    uint64_t address;    /* of its code, as the file counts them; 0 if that is not known */
+    lw_c_type *c_types;  /* what a C function's signature points to */
     size_t maker_rating; /* from rate_as_maker */
 } listed_proc;
 

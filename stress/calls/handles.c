@@ -31,8 +31,7 @@ size_t rate_as_maker(const lw_proc_info *info)
     const lw_signature *signature = info->signature;
     bool needs_one = signature && signature->count > 0 && is_named_as_handle(signature->parameters);
     size_t rating = needs_one ? 1 : 1 + SELF_SUFFICIENT;
-    return rating +
-           (name_suggests(without_namespace(info->name), making) ? CREATOR : 0);
+    return rating + (name_suggests(without_namespace(info->name), making) ? CREATOR : 0);
 }
 
 /* Higher is likelier; 0 if its result does not fit. A shared prefix keeps a family together. */

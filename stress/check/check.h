@@ -131,7 +131,8 @@ typedef struct check_plugin {
     const char *path;            /* as in the plan */
     check_procedure *procedures; /* those that `only` and the shard select */
     size_t procedure_count;
-    const char *proposal; /* lines of C that mark the proposed procedures; or NULL */
+    const char *proposal; /* C that marks the proposed procedures, or for a C library a line for a
+                             shell; or NULL */
     check_remedy remedy;
 } check_plugin;
 

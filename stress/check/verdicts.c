@@ -160,6 +160,25 @@ static const char *write_proposal(const check_plugin *of, const listed_plugin *l
                        claim);
 }
 
+static bool is_plain_name(const char *name)
+{
+    while (isascii(*name) && (isalnum(*name) || *name == '_' || *name == '.'))
+        name++;
+    return !*name;
+}
+
+/* A C library has nowhere to make a claim, so its operator must. */
+static const char *write_policy_proposal(const check_plugin *of, pool **memory)
+{
+    pool_text overrides;
+    FILE *out = pool_text_open(&overrides);
+    for (size_t i = 0; i < of->procedure_count; i++)
+        if (of->procedures[i].proposed && is_plain_name(of->procedures[i].name))
+            fprintf(out, "%s%s=reentrant", ftell(out) > 0 ? "," : "", of->procedures[i].name);
+    const char *text = pool_text_close(&overrides, memory);
+    return *text ? pool_format(memory, "LANEWAY_POLICY=%s\n", text) : NULL;
+}
+
 static int status_after(int status, const check_procedure *result)
 {
     if (!result->claims || result->verdict == VERDICT_CLEAN || status == 1)
@@ -186,7 +205,9 @@ void fill_report(inquiry *all, check_report *report)
     }
     for (size_t i = 0; i < report->plugin_count; i++) {
         report->plugins[i].path = pool_format(memory, "%s", all->plan->paths.items[i]);
-        report->plugins[i].proposal =
-            write_proposal(&report->plugins[i], &all->listed.plugins[i], memory);
+        const listed_plugin *listed = &all->listed.plugins[i];
+        report->plugins[i].proposal = listed->info.proc_count && listed->procs->info.prototype
+                                          ? write_policy_proposal(&report->plugins[i], memory)
+                                          : write_proposal(&report->plugins[i], listed, memory);
     }
 }

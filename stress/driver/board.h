@@ -37,10 +37,10 @@ typedef struct call_record {
     alignas(CACHE_LINE) size_t first_of_procedure;
     uint64_t arguments_digest; /* 0 if there are none */
     char policy[POLICY_SIZE];
-    size_t lane;   /* among the board's; or NO_LANE */
+    size_t lane;      /* among the board's; or NO_LANE */
     bool has_variety; /* of a procedure's first call: a later one has other arguments */
-    bool bound;    /* the fields above are filled in */
-    bool surveyed; /* so are those below */
+    bool bound;       /* the fields above are filled in */
+    bool surveyed;    /* so are those below */
     bool signalled;
     finding steadiness; /* FOUND_SAME, or how it varies */
     uint64_t digest;    /* of the serial outcome */

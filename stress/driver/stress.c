@@ -82,7 +82,8 @@ static void report_first_trial(const trial *run, stress_report *report)
             .found = first_finding(record),
             .bound = record->bound,
             .signalled = record->signalled,
-            .lonely = record->arguments_digest && !shared->calls[record->first_of_procedure].has_variety,
+            .lonely =
+                record->arguments_digest && !shared->calls[record->first_of_procedure].has_variety,
             .implicated = is_implicated(run, record),
             .on_lane = record->lane < NO_LANE,
             .made = PEEK(record->made),

@@ -50,8 +50,10 @@ static void print_result(const call *made)
         free(literal);
     }
 
-    if (!type.c && (slots_set(made->result) > 1 ||
-                    (shown != slot_declared(type) && type.kind != LW_KIND_OBJECT))) {
+    bool is_object = type.kind == LW_KIND_OBJECT && slot_is_set(made->result, SLOT_CLASS);
+    if (!type.c && !is_object &&
+        (slots_set(made->result) > 1 ||
+         (shown != slot_declared(type) && type.kind != LW_KIND_OBJECT))) {
         char *literal = allocated(value_literal(made->result, type));
         remark("%s declares %s, and returned %s", lw_describe(made->proc)->name, type.text,
                literal);

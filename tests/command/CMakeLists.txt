@@ -41,6 +41,7 @@ laneway_add_tests(command_tests
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
             SKITTISH="$<TARGET_FILE:command_skittish>"
+            SHAPES="$<TARGET_FILE:plugin_shapes>"
             SPECIMEN="$<TARGET_FILE:command_specimen>"
             TRESPASSER="$<TARGET_FILE:command_trespasser>"
             RIDDLES="$<TARGET_FILE:command_riddles>"
@@ -54,7 +55,7 @@ laneway_add_tests(command_tests
     DEPENDS laneway_command command_skittish
             command_echo command_specimen command_trespasser command_riddles
             command_dependent command_money command_forger command_modest command_spooler
-            example_host example_slug example_numbers example_tickets)
+            plugin_shapes example_host example_slug example_numbers example_tickets)
 if(TARGET command_thread)
     add_dependencies(command_tests command_thread command_address)
     target_compile_definitions(command_tests PRIVATE

@@ -37,6 +37,20 @@ TEST(the_table_gives_reasons_and_signature_problems)
     assert_contains(table, "RXPA_IMPORT_SIGNATURE_INVALID");
 }
 
+TEST(classes_are_listed_and_a_method_shows_its_receiver)
+{
+    const char *table = laneway(0, "inspect", SHAPES).out;
+    assert_contains(table, "\ninterface shapes.shape\n  factory *(sides=.int,size=.int) -> ");
+    assert_contains(table, "  final method describe() -> .string\n");
+    assert_contains(table, "\nclass shapes.triangle\n  implements shapes.shape\n");
+    laneway(0, "inspect", SHAPES, "--json");
+    assert_text_at("plugins.0.classes.2.kind", "class");
+    assert_text_at("plugins.0.classes.2.implements.0", "shapes.shape");
+    assert_text_at("plugins.0.classes.2.members.1.procedure", "shapes.square.grow");
+    assert_text_at("plugins.0.procedures.3.parameters.0.name", "self");
+    assert_string_equal(laneway(0, "call", SHAPES, "shapes.square.§factory", "4", "3").err, "");
+}
+
 TEST(a_hostile_name_stays_text)
 {
     const char *table = laneway(0, "inspect", ECHO_PLUGIN).out;

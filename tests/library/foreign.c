@@ -81,6 +81,24 @@ TEST(a_plugin_works_on_the_hosts_registers_under_its_policy)
     assert_status(lw_call_foreign(proc, 0, NULL, &result, &signal), LW_ARGUMENT_COUNT);
 }
 
+static void copy_if_initialized(RXPA_UNUSED rxinteger argc, void **argv, void *result,
+                                RXPA_UNUSED void *signal)
+{
+    if (rxpa_isinitialized(argv[0]))
+        rxpa_setint(result, (rxinteger)strlen(rxpa_getstring(argv[0])));
+}
+
+TEST(a_static_provider_gets_the_hosts_helpers_by_name)
+{
+    rxpa_addfunc_for_plugin("a", copy_if_initialized, "a.box.§factory", "b", ".a..box", "a=.int");
+    use_registers();
+    assert_ok(lw_load_provider(main_vm(), "a", NULL, NULL, NULL));
+    struct reg registers[2] = {{100, "four"}, {0, "five"}};
+    lw_proc *proc = find(main_vm(), "a.box.§factory");
+    assert_ok(lw_call_foreign(proc, 1, (void *[]){&registers[0]}, &registers[1], NULL));
+    assert_int_equal(registers[1].number, 4);
+}
+
 HOST_FUNCTION(do_nothing)
 {
     return LW_OK;

@@ -177,6 +177,7 @@ static lw_status fill(lw_image *image, const lw_request *load, const lw_abi *abi
     for (size_t i = 0; status == LW_OK && i < image->info.proc_count; i++) {
         lw_entry *entry = image->entries[i];
         lw_entry_override(entry, lw_override_for(load->overrides, entry), image->sharing);
+        image->overridden |= entry->info.overridden;
     }
     return status;
 }

@@ -67,9 +67,20 @@ lw_status lw_request_check_identity(const lw_request *load, const lw_image *imag
     return LW_OK;
 }
 
+static bool overrides_any(const lw_overrides *overrides)
+{
+    for (size_t i = 0; i < overrides->count; i++)
+        if (overrides->items[i].procedure || overrides->items[i].whole_plugin)
+            return true;
+    return false;
+}
+
 lw_status lw_request_check_procedures(const lw_request *load, const lw_image *image)
 {
     lw_status status = lw_request_check_targets(load, image);
+    /* This keeps the usual further load from taking longer for a plugin of many procedures. */
+    if (!image->overridden && !overrides_any(load->overrides))
+        return status;
     for (size_t i = 0; status == LW_OK && i < image->info.proc_count; i++) {
         const lw_entry *entry = image->entries[i];
         if (!lw_entry_suits(entry, lw_override_for(load->overrides, entry), image->sharing))

@@ -1,4 +1,6 @@
-/* Copying that is inline for a few bytes, where a call to memmove would cost more than the work. */
+/* A few bytes, held in registers. Calling memmove for them would cost more than the work. And they
+ * are always stored whole, in the same two pieces, because a load that spans several recent stores
+ * has to wait for them all. */
 #ifndef LW_RUNTIME_BYTES_H
 #define LW_RUNTIME_BYTES_H
 
@@ -8,42 +10,68 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { LW_FEW_BYTES = 3 * sizeof(uint64_t) };
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "later bytes are higher");
 
-/* From `width` bytes to three times that, as three pieces that may overlap. */
-LW_INLINE bool lw_move_pieces(char *to, const char *from, size_t size, size_t width,
-                              uint64_t forbidden)
+enum { LW_FEW_BYTES = 24 };
+
+typedef uint64_t lw_two_words __attribute__((vector_size(16)));
+
+typedef struct lw_few_bytes {
+    lw_two_words head;
+    uint64_t tail;
+} lw_few_bytes;
+
+LW_INLINE uint64_t lw_load_word(const char *bytes, size_t size)
 {
-    size_t last = size - width;
-    uint64_t first = 0, middle = 0, final = 0;
-    memcpy(&first, from, width);
-    memcpy(&middle, from + last / 2, width);
-    memcpy(&final, from + last, width);
-    if ((first | middle | final) & forbidden)
-        return false;
-    memcpy(to, &first, width);
-    memcpy(to + last / 2, &middle, width);
-    memcpy(to + last, &final, width);
-    return true;
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return word;
 }
 
-/* memmove, of up to LW_FEW_BYTES; or false and nothing, if any byte has a forbidden bit. */
-LW_INLINE bool lw_move_few(char *to, const char *from, size_t size, uint8_t forbidden)
+/* Up to seven bytes from `at` on. The rest of a word must be readable before them. */
+LW_INLINE uint64_t lw_load_rest(const char *at, size_t size)
 {
-    uint64_t in_each_byte = forbidden * UINT64_C(0x0101010101010101);
-    if (size >= sizeof(uint64_t))
-        return lw_move_pieces(to, from, size, sizeof(uint64_t), in_each_byte);
-    if (size >= sizeof(uint32_t))
-        return lw_move_pieces(to, from, size, sizeof(uint32_t), in_each_byte);
-    return size == 0 || lw_move_pieces(to, from, size, 1, in_each_byte);
+    return lw_load_word(at + size - 8, 8) >> 8 >> (7 - size) * CHAR_BIT;
 }
 
-LW_INLINE void lw_move_bytes(char *to, const char *from, size_t size)
+/* Fewer than LW_FEW_BYTES, and NULs after them. It reads no others. */
+LW_INLINE lw_few_bytes lw_few_load(const char *bytes, size_t size)
 {
-    if (size <= LW_FEW_BYTES)
-        lw_move_few(to, from, size, 0);
+    if (size >= 16)
+        return (lw_few_bytes){{lw_load_word(bytes, 8), lw_load_word(bytes + 8, 8)},
+                              lw_load_rest(bytes + 16, size - 16)};
+    if (size >= 8)
+        return (lw_few_bytes){.head = {lw_load_word(bytes, 8), lw_load_rest(bytes + 8, size - 8)}};
+    uint64_t word = 0;
+    if (size >= 4)
+        word = lw_load_word(bytes, 4) | lw_load_word(bytes + size - 4, 4) << (size - 4) * CHAR_BIT;
     else
-        memmove(to, from, size);
+        for (size_t i = 0; i < size; i++)
+            word |= lw_load_word(bytes + i, 1) << i * CHAR_BIT;
+    return (lw_few_bytes){.head = {word}};
+}
+
+/* Writes all LW_FEW_BYTES. */
+LW_INLINE void lw_few_store(char *room, lw_few_bytes bytes)
+{
+    memcpy(room, &bytes.head, sizeof bytes.head);
+    memcpy(room + sizeof bytes.head, &bytes.tail, sizeof bytes.tail);
+}
+
+LW_INLINE bool lw_few_are_ascii(lw_few_bytes bytes)
+{
+    return !((bytes.head[0] | bytes.head[1] | bytes.tail) & UINT64_C(0x8080808080808080));
+}
+
+/* Copies the text and ends it. The two may overlap, and the room is at least LW_FEW_BYTES. */
+LW_INLINE void lw_write_text(char *room, const char *text, size_t length)
+{
+    if (length < LW_FEW_BYTES) {
+        lw_few_store(room, lw_few_load(text, length));
+    } else {
+        memmove(room, text, length);
+        room[length] = '\0';
+    }
 }
 
 #endif

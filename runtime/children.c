@@ -1,5 +1,6 @@
 #include "runtime/children.h"
 
+#include "runtime/call.h"
 #include "sessions/reserve.h"
 
 #include <laneway/limits.h>
@@ -69,6 +70,16 @@ lw_status lw_members_make(lw_value *value)
     return value->members ? LW_OK : rehouse(value, 0, 0);
 }
 
+/* How many children to make room for, in a value that is to have `count`. A result that is built
+ * one child at a time is likely to end up as long as the one that it will replace. */
+static size_t expect(const lw_value *value, size_t count)
+{
+    const lw_call_state *call = lw_frame_call(lw_top);
+    size_t former =
+        value == &call->result && lw_frame_proc(lw_top) ? lw_children_count(call->destination) : 0;
+    return former > count && former < FEW_SLOTS ? former : count;
+}
+
 /* Growth at either end is amortised constant. */
 static LW_NOINLINE lw_status make_room_slowly(lw_value *value, size_t extra, bool at_front)
 {
@@ -81,7 +92,7 @@ static LW_NOINLINE lw_status make_room_slowly(lw_value *value, size_t extra, boo
     size_t after = room_after(value->members);
     if (extra <= (at_front ? before : after))
         return LW_OK;
-    size_t slack = count + 3;
+    size_t slack = expect(value, count + 3);
     size_t other = at_front ? after : before;
     if (other > slack / 2)
         other = slack / 2;
@@ -150,7 +161,8 @@ lw_status lw_set_child_count(lw_value *value, size_t count)
 LW_INLINE lw_value *create_child(lw_value *parent, size_t count)
 {
     lw_brood **ring = &parent->members->broods;
-    if (LW_UNLIKELY(!*ring || !(*ring)->vacant) && !lw_broods_add(ring, parent, count))
+    if (LW_UNLIKELY(!*ring || !(*ring)->vacant) &&
+        !lw_broods_add(ring, parent, expect(parent, count)))
         return NULL;
     return lw_broods_take(ring);
 }

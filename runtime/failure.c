@@ -52,7 +52,8 @@ typedef struct phrase {
 
 /* Some plugins signal as a matter of course, so this reuses the record's memory, and does without
  * printf for the codes that have names. */
-lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, const char *detail)
+lw_status lw_fail_signal_n(lw_failure *failure, const char *procedure, int code, const char *detail,
+                           size_t length)
 {
     static const phrase phrases[] = {LW_SIGNALS(SIGNAL_PHRASE)};
     phrase raised = code > 0 && code <= LW_SIGNAL_OTHER ? phrases[code] : (phrase){0};
@@ -62,25 +63,29 @@ lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, c
                                                    lw_signal_name(code), code)};
 
     size_t name_length = strlen(procedure);
-    size_t detail_size = strlen(detail) + 1;
-    size_t lead = name_length + raised.length + (*detail ? 2 : 0);
+    size_t lead = name_length + raised.length + (length ? 2 : 0);
     char *old = failure->words;
-    char *words = room_for(failure, lead + detail_size);
+    char *words = room_for(failure, lead + length + LW_FEW_BYTES);
     failure->status = LW_SIGNAL;
     failure->signal = code;
     failure->detail = words ? words + lead : NULL;
     failure->serial++;
     if (LW_LIKELY(words)) {
         /* The detail goes first, since it may be in the old words. */
-        lw_move_bytes(words + lead, detail, detail_size);
-        lw_move_bytes(words, procedure, name_length);
+        lw_write_text(words + lead, detail, length);
+        memcpy(words, procedure, name_length);
         memcpy(words + name_length, raised.text, raised.length);
-        if (detail_size > 1)
+        if (length)
             words[lead - 2] = ':', words[lead - 1] = ' ';
     }
     if (LW_UNLIKELY(words != old))
         lw_free(old);
     return LW_SIGNAL;
+}
+
+lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, const char *detail)
+{
+    return lw_fail_signal_n(failure, procedure, code, detail, strlen(detail));
 }
 
 const char *lw_failure_words(const lw_failure *failure)

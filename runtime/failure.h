@@ -22,6 +22,8 @@ typedef struct lw_failure {
 LW_COLD lw_status lw_fail(lw_failure *failure, lw_status status, const char *format, ...)
     LW_PRINTF(3, 4);
 lw_status lw_fail_signal(lw_failure *failure, const char *procedure, int code, const char *detail);
+lw_status lw_fail_signal_n(lw_failure *failure, const char *procedure, int code, const char *detail,
+                           size_t length);
 
 /* The subject, then the status's own text. */
 LW_COLD lw_status lw_fail_plainly(lw_failure *failure, lw_status status, const char *subject);

@@ -23,7 +23,7 @@ lw_status lw_take_signal(const lw_proc *proc, lw_value *signal)
         code = code_of_name(text);
     else if (signal->integer >= INT_MIN && signal->integer <= INT_MAX)
         code = (int)signal->integer;
-    lw_fail_signal(&proc->vm->failure, proc->entry->info.name, code, text);
+    lw_fail_signal_n(&proc->vm->failure, proc->entry->info.name, code, text, signal->length);
     lw_value_reset(signal);
     return LW_SIGNAL;
 }

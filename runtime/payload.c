@@ -2,7 +2,6 @@
  * changed or gone, so it is given a stand-in. */
 #include "runtime/call.h"
 
-#include "runtime/bytes.h"
 #include "runtime/plugin.h"
 #include "runtime/vm.h"
 #include "sessions/reserve.h"
@@ -101,7 +100,8 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
                             .session = hooks ? lw_session_hold(find_provider(value, hooks)) : NULL,
                             .flags = flags,
                             .length = length};
-    lw_move_bytes((char *)payload->bytes, bytes, length);
+    if (length)
+        memcpy(payload->bytes, bytes, length);
     if (value->payload)
         lw_payload_drop(value);
     attach(value, payload);

@@ -52,14 +52,24 @@ LW_INLINE block faults_in(block byte, block last, block second, block third)
     return (must_continue ^ continues) | overlong | surrogate | too_high;
 }
 
+/* By way of its words, or the compiler would pass it through memory. */
+LW_INLINE block as_block(wide bytes)
+{
+    return (block)(lw_two_words){(uint64_t)bytes, (uint64_t)(bytes >> 64)};
+}
+
+LW_INLINE wide load_wide(const char *bytes)
+{
+    return lw_load_word(bytes, 8) | (wide)lw_load_word(bytes + 8, 8) << 64;
+}
+
 /* A block that may start before the text or end after it, where there are taken to be NULs. */
 LW_INLINE block load_padded(const char *text, ptrdiff_t length, ptrdiff_t at)
 {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "later bytes are higher");
     if (at < 0)
-        return (block)((wide)load(text) << -at * CHAR_BIT);
+        return as_block(load_wide(text) << -at * CHAR_BIT);
     if (at > length - BLOCK)
-        return (block)((wide)load(text + length - BLOCK) >> (at - (length - BLOCK)) * CHAR_BIT);
+        return as_block(load_wide(text + length - BLOCK) >> (at - (length - BLOCK)) * CHAR_BIT);
     return load(text + at);
 }
 
@@ -102,7 +112,7 @@ bool lw_is_utf8(const char *text, size_t length)
 {
     if (length >= BLOCK)
         return is_valid(text, length);
-    char padded[BLOCK] = {0};
-    lw_move_few(padded, text, length, 0);
+    char padded[LW_FEW_BYTES];
+    lw_few_store(padded, lw_few_load(text, length));
     return is_valid(padded, BLOCK);
 }

@@ -117,7 +117,7 @@ void lw_value_reset(lw_value *value)
     if (value->holds & LW_HOLDS_PARTS)
         lw_value_drop_parts(value);
     if (value->length)
-        lw_text_store(value, "", 0);
+        lw_text_clear(value);
     value->integer = 0;
     value->real = 0;
 }

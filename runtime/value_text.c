@@ -13,8 +13,7 @@ lw_status lw_text_store_anew(lw_value *value, const char *text, size_t length)
     char *room = is_long ? lw_reserve_take(length + 1) : value->short_text;
     if (!room)
         return LW_NO_MEMORY;
-    memcpy(room, text, length);
-    room[length] = '\0';
+    lw_write_text(room, text, length);
     lw_text_note_length(value, length);
     value->buffer.exists = is_long;
     if (is_long) {

@@ -5,6 +5,8 @@
 #include "runtime/bytes.h"
 #include "runtime/value.h"
 
+_Static_assert(LW_SHORT_TEXT == (int)LW_FEW_BYTES, "short text is stored whole");
+
 LW_INLINE void lw_text_note_length(lw_value *value, size_t length)
 {
     value->length = (uint32_t)length;
@@ -33,9 +35,13 @@ LW_INLINE lw_status lw_text_store(lw_value *value, const char *text, size_t leng
     if (LW_UNLIKELY(!room))
         return lw_text_store_anew(value, text, length);
     lw_text_note_length(value, length);
-    lw_move_bytes(room, text, length);
-    room[length] = '\0';
+    lw_write_text(room, text, length);
     return LW_OK;
+}
+
+LW_INLINE void lw_text_clear(lw_value *value)
+{
+    lw_text_store(value, "", 0);
 }
 
 void lw_text_swap(lw_value *first, lw_value *second);
@@ -48,7 +54,7 @@ LW_INLINE void lw_text_move(lw_value *destination, lw_value *source)
     if (source->length > COPIED ||
         lw_text_store(destination, lw_value_text(source), source->length) != LW_OK)
         lw_text_swap(destination, source);
-    lw_text_store(source, "", 0);
+    lw_text_clear(source);
 }
 
 #endif

@@ -76,15 +76,17 @@ static LW_NOINLINE void store_any_text(lw_value *value, const char *text, size_t
 
 static LW_NOINLINE void store_string(lw_value *value, const char *text)
 {
-    enum { NOT_ASCII = 0x80 };
     size_t length = text ? strlen(text) : 0;
-    char *room = length <= LW_FEW_BYTES ? lw_text_room(value, length) : NULL;
-    if (room && !(value->holds & LW_HOLDS_HOOKS) && lw_move_few(room, text, length, NOT_ASCII)) {
-        room[length] = '\0';
-        lw_text_note_length(value, length);
-    } else {
-        store_any_text(value, text, length);
+    char *room = length < LW_FEW_BYTES ? lw_text_room(value, length) : NULL;
+    if (room && !(value->holds & LW_HOLDS_HOOKS)) {
+        lw_few_bytes bytes = lw_few_load(text, length);
+        if (lw_few_are_ascii(bytes)) {
+            lw_few_store(room, bytes);
+            lw_text_note_length(value, length);
+            return;
+        }
     }
+    store_any_text(value, text, length);
 }
 
 /* Nearly every procedure ends by setting its blank signal to "". */

@@ -16,29 +16,23 @@
 #include <sys/ttydefaults.h>
 #include <unistd.h>
 
-struct editor {
+/* There is one terminal. The editor lasts until exit, since el_end does not free all of it. */
+static struct {
     shell *owner;
     EditLine *line;
     History *past;
     FILE *screen;
     int typed_ahead; /* bytes that came before the prompt, and are still to be read */
     char prompt[64];
-};
-
-static editor *editor_of(EditLine *line)
-{
-    editor *self;
-    libedit->el_get(line, EL_CLIENTDATA, &self);
-    return self;
-}
+} editor;
 
 static char *prompt(EditLine *line)
 {
-    editor *self = editor_of(line);
-    if (self->owner->vm_count == 1)
+    (void)line;
+    if (editor.owner->vm_count == 1)
         return "laneway> ";
-    snprintf(self->prompt, sizeof self->prompt, "laneway[%s]> ", self->owner->vm->name);
-    return self->prompt;
+    snprintf(editor.prompt, sizeof editor.prompt, "laneway[%s]> ", editor.owner->vm->name);
+    return editor.prompt;
 }
 
 /* libedit's own handlers would pass each signal on to the whole process group. */
@@ -61,7 +55,6 @@ static bool await_key(EditLine *line)
 /* As EL_GETCFN asks: 1 for a character, 0 at the end, -1 with errno for a failure. */
 static int read_character(EditLine *line, wchar_t *character)
 {
-    editor *self = editor_of(line);
     for (mbstate_t state = {0};;) {
         char byte;
         if (!await_key(line)) {
@@ -71,7 +64,7 @@ static int read_character(EditLine *line, wchar_t *character)
         if (read(STDIN_FILENO, &byte, 1) != 1)
             return 0;
         /* Linux hands over a Ctrl-D that was typed in canonical mode as a NUL. */
-        if (self->typed_ahead > 0 && self->typed_ahead-- && byte == '\0')
+        if (editor.typed_ahead > 0 && editor.typed_ahead-- && byte == '\0')
             byte = CEOF;
         size_t size = mbrtowc(character, &byte, 1, &state);
         if (size <= 1)
@@ -84,25 +77,22 @@ static int read_character(EditLine *line, wchar_t *character)
 static unsigned char on_tab(EditLine *line, int key)
 {
     (void)key;
-    const editor *self = editor_of(line);
-    return tab_complete(line, self->screen, self->owner);
+    return tab_complete(line, editor.screen, editor.owner);
 }
 
-editor *editor_open(shell *owner, problem *why)
+bool editor_open(shell *owner, problem *why)
 {
     if (!libedit_load(why))
-        return NULL;
+        return false;
     locale_t previous = uselocale(text_locale());
-    editor *self = allocated(calloc(1, sizeof *self));
-    self->owner = owner;
-    self->screen = output_is_terminal() ? output() : stderr;
-    self->past = history_recall();
-    EditLine *line = self->line =
-        allocated(libedit->el_init("laneway", stdin, self->screen, stderr));
-    libedit->el_set(line, EL_CLIENTDATA, self);
+    editor.owner = owner;
+    editor.screen = output_is_terminal() ? output() : stderr;
+    editor.past = history_recall();
+    EditLine *line = editor.line =
+        allocated(libedit->el_init("laneway", stdin, editor.screen, stderr));
     libedit->el_set(line, EL_PROMPT, prompt);
     libedit->el_set(line, EL_GETCFN, read_character);
-    libedit->el_set(line, EL_HIST, libedit->history, self->past);
+    libedit->el_set(line, EL_HIST, libedit->history, editor.past);
     libedit->el_set(line, EL_ADDFN, "laneway-complete", "Complete the word", on_tab);
     libedit->el_set(line, EL_EDITOR, "emacs");
     libedit->el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
@@ -111,40 +101,33 @@ editor *editor_open(shell *owner, problem *why)
     libedit->el_source(line, NULL);
     libedit->el_set(line, EL_BIND, "^I", "laneway-complete", NULL);
     uselocale(previous);
-    return self;
+    return true;
 }
 
-void editor_close(editor *self)
-{
-    libedit->el_end(self->line);
-    libedit->history_end(self->past);
-    free(self);
-}
-
-char *editor_read(editor *self)
+char *editor_read(void)
 {
     locale_t previous = uselocale(text_locale());
     fflush(output());
     signal_take(SIGINT);
     signal_take(SIGCONT);
-    libedit->el_set(self->line, EL_PREP_TERM, 1);
-    ioctl(STDIN_FILENO, FIONREAD, &self->typed_ahead);
+    libedit->el_set(editor.line, EL_PREP_TERM, 1);
+    ioctl(STDIN_FILENO, FIONREAD, &editor.typed_ahead);
     int count;
-    const char *typed = libedit->el_gets(self->line, &count);
-    libedit->el_set(self->line, EL_PREP_TERM, 0);
+    const char *typed = libedit->el_gets(editor.line, &count);
+    libedit->el_set(editor.line, EL_PREP_TERM, 0);
 
     char *line = NULL;
     if (signal_take(SIGINT)) {
-        fputs("^C\n", self->screen);
+        fputs("^C\n", editor.screen);
         line = allocated(strdup(""));
     } else if (typed) {
         line = allocated(strndup(typed, strcspn(typed, "\r\n")));
     } else {
-        fputc('\n', self->screen);
+        fputc('\n', editor.screen);
     }
     if (line && line[strspn(line, BLANKS)])
-        history_remember(self->past, line);
-    fflush(self->screen);
+        history_remember(editor.past, line);
+    fflush(editor.screen);
     uselocale(previous);
     return line;
 }

@@ -4,14 +4,9 @@
 
 #include "cli/shell/shell.h"
 
-typedef struct editor editor;
-
-/* NULL on failure. */
-editor *editor_open(shell *owner, problem *why);
-
-void editor_close(editor *self);
+bool editor_open(shell *owner, problem *why);
 
 /* Prompts for a line, which the caller frees. Ctrl-C gives an empty one, and Ctrl-D gives NULL. */
-char *editor_read(editor *self);
+char *editor_read(void);
 
 #endif

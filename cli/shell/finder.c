@@ -76,11 +76,13 @@ static bool list_together(finder *index, offer **files, size_t count, problem *w
         allocated(reallocarray(index->catalogues, index->catalogue_count + 1, sizeof(catalogue)));
     catalogue *listed = &index->catalogues[index->catalogue_count++];
     catalogue_read(listed, &plan, why);
-    for (size_t i = 0; i < listed->count; i++) {
+    if (listed->count < count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
         files[i]->listing = &listed->plugins[i];
         files[i]->listed_alone = count == 1;
     }
-    return listed->count == count;
+    return true;
 }
 
 /* A failure in company may have been a neighbour's doing. */
@@ -216,13 +218,19 @@ static bool pursue(finder *index, quest *wanted, problem *why)
 static void append_place(const place *where, problem *why)
 {
     size_t failures = 0;
-    for (size_t i = 0; i < where->count; i++)
-        failures += where->offers[i]->listing && where->offers[i]->listing->failure;
+    const problem *failure = NULL;
+    for (size_t i = 0; i < where->count; i++) {
+        const listed_plugin *listing = where->offers[i]->listing;
+        if (listing && listing->failure) {
+            failure = listing->failure;
+            failures++;
+        }
+    }
     problem_append(why, "%s", where->path);
     if (where->objection || where->error)
         problem_append(why, " (%s)", where->objection ? where->objection : strerror(where->error));
-    else if (!where->is_folder && failures)
-        problem_append(why, " (%s)", where->offers[0]->listing->failure->text);
+    else if (!where->is_folder && failure)
+        problem_append(why, " (%s)", failure->text);
     else if (failures)
         problem_append(why, " (%zu of %zu files did not load; :list says why)", failures,
                        where->count);

@@ -123,7 +123,7 @@ static char *locate(const char *name, const char *declarations)
     char *folder = allocated(strndup(path, is_folder ? strlen(path) : (size_t)(slash - path)));
     char resolved[PATH_MAX];
     const char *real = realpath(folder, resolved) ? resolved : folder;
-    char *located = is_folder ? copy_of(real) : join_path(real, slash + 1);
+    char *located = is_folder ? allocated(strdup(real)) : join_path(real, slash + 1);
     free(folder);
     free(path);
     return located;
@@ -167,7 +167,8 @@ static void insert(places *search, size_t position, place added)
 void places_prefer(places *search, const offer *file)
 {
     insert(search, 0,
-           (place){.path = copy_of(file->path), .declarations = copy_of(file->declarations)});
+           (place){.path = allocated(strdup(file->path)),
+                   .declarations = copy_of(file->declarations)});
 }
 
 static void add_named(places *search, const char *name, const char *declarations)
@@ -195,7 +196,8 @@ static void add_provider_place(void *data, const lw_provider_place *found)
     places *search = data;
     if (found->problem)
         insert(search, search->count,
-               (place){.path = copy_of(found->directory), .objection = copy_of(found->problem)});
+               (place){.path = allocated(strdup(found->directory)),
+                       .objection = copy_of(found->problem)});
     else
         add_named(search, found->directory, NULL);
 }

@@ -126,19 +126,17 @@ static void run_script(shell *self)
 static void run_terminal(shell *self)
 {
     problem why;
-    editor *keys = editor_open(self, &why);
-    if (!keys) {
+    if (!editor_open(self, &why)) {
         shell_fail(self, &why);
         return;
     }
-    for (char *typed; !self->has_quit && (typed = editor_read(keys)); free(typed)) {
+    for (char *typed; !self->has_quit && (typed = editor_read()); free(typed)) {
         char *line = typed;
         if (script_trim(&line, &why))
             run_line(self, line);
         else
             shell_fail(self, &why);
     }
-    editor_close(keys);
     self->status = EXIT_WELL;
 }
 

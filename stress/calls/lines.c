@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BLOCK = 64 << 10, LONGEST_LINE = LW_MAX_BYTES };
+enum { BLOCK = 16 << 10, LONGEST_LINE = LW_MAX_BYTES };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
@@ -69,14 +69,15 @@ static void sniff(line_reader *in)
     in->sniffed = true;
 }
 
-/* Drops the lines that have been given, and makes room for a block, which decoding may double. */
+/* Drops the lines that have been given, and makes room for what is raw, which decoding may double.
+ */
 static bool make_room(line_reader *in)
 {
     in->size -= in->start;
     in->scanned -= in->start;
     memmove(in->text, in->text + in->start, in->size + 1);
     in->start = 0;
-    size_t needed = in->size + 2 * sizeof in->raw + 1;
+    size_t needed = in->size + 2 * in->raw_size + 1;
     if (needed <= in->capacity)
         return true;
     char *text = realloc(in->text, 2 * needed);
@@ -107,14 +108,14 @@ static bool read_more(line_reader *in, problem *why)
 {
     if (in->size - in->start > LONGEST_LINE)
         return problem_set(why, PROBLEM_USAGE, "the line is longer than %d bytes", LONGEST_LINE);
-    if (!make_room(in))
-        return problem_no_memory(why);
     ssize_t size = TEMP_FAILURE_RETRY(
         read(in->descriptor, in->raw + in->raw_size, sizeof in->raw - in->raw_size));
     if (size < 0)
         return problem_set(why, PROBLEM_USAGE, "%s", strerror(errno));
     in->raw_size += (size_t)size;
     in->ended = size == 0;
+    if (!make_room(in))
+        return problem_no_memory(why);
     if (!in->sniffed && (in->raw_size >= 2 || in->ended))
         sniff(in);
     if (in->sniffed)

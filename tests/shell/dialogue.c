@@ -28,11 +28,18 @@ void copy_file(const char *from, const char *to)
     close(out);
 }
 
-void furnish(void)
+void set_to_path(const char *variable, const char *name)
 {
     char here[PATH_MAX];
+    char path[2 * PATH_MAX];
     assert_non_null(getcwd(here, sizeof here));
-    setenv("HOME", here, 1);
+    snprintf(path, sizeof path, "%s/%s", here, name);
+    setenv(variable, path, 1);
+}
+
+void furnish(void)
+{
+    set_to_path("HOME", "");
     unsetenv("XDG_STATE_HOME");
     unsetenv("EDITRC");
     unsetenv("CREXX_PROVIDER_PATH");

@@ -10,6 +10,9 @@
  * from the user's own files and providers. */
 void furnish(void);
 
+/* Sets the variable to the absolute path of a name in the working directory. */
+void set_to_path(const char *variable, const char *name);
+
 /* Overwrites the file if there is one. */
 void copy_file(const char *from, const char *to);
 

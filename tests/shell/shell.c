@@ -2,7 +2,6 @@
 #include "tests/shell/dialogue.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,13 +19,6 @@ static void feed(const char *bytes, size_t length)
 
 #define shell(status, ...) laneway(status, "shell", "-P", "plugins", __VA_ARGS__)
 #define script(status, text) (feed(text, sizeof(text) - 1), shell(status, "--"))
-
-static void set_to_path(const char *variable, const char *name)
-{
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", getenv("HOME"), name);
-    setenv(variable, path, 1);
-}
 
 TEST(operands_are_one_command)
 {

@@ -1,7 +1,6 @@
 /* The shell on a terminal. */
 #include "tests/shell/dialogue.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -47,9 +46,7 @@ TEST(lines_can_be_edited_in_any_locale)
 TEST(tab_completes_without_loading_anything)
 {
     furnish();
-    char mark[PATH_MAX];
-    snprintf(mark, sizeof mark, "%s/mark", getenv("HOME"));
-    setenv("LOADED_MARK", mark, 1);
+    set_to_path("LOADED_MARK", "mark");
     copy_file(FATAL, "plugins/fatal.rxplugin");
     begin();
     type("\t", "echo.  made.  quit   way.");
@@ -58,10 +55,10 @@ TEST(tab_completes_without_loading_anything)
     type(":describe thi\t\r", "way.edition");
     type(":describe way.le\t\r", "status=.int");
     type(":describe ./pl\tth\t\r", "way.edition");
-    assert_int_equal(access(mark, F_OK), -1);
+    assert_int_equal(access("mark", F_OK), -1);
 
     type("total = WAY.CO\t\r", "\n1\r\n");
-    assert_int_equal(access(mark, F_OK), 0);
+    assert_int_equal(access("mark", F_OK), 0);
     type("echo.su\t$t\t41\r", "\n42\r\n");
     type(":unl\tw\t\r", "unloaded ");
     end();
@@ -103,9 +100,9 @@ TEST(history_lasts_between_runs_on_a_terminal_only)
     type(UP "\r", "\na \\ b\r\n");
     end();
 
-    setenv("XDG_STATE_HOME", getenv("HOME"), 1);
+    set_to_path("XDG_STATE_HOME", "state");
     start_on_terminal();
     say("way.count\r");
     end();
-    assert_int_equal(access("laneway/history", F_OK), 0);
+    assert_int_equal(access("state/laneway/history", F_OK), 0);
 }

@@ -3,9 +3,7 @@
 
 __attribute__((visibility("default"))) const libedit_table laneway_libedit = {
     .el_init = el_init,
-    .el_end = el_end,
     .el_set = el_set,
-    .el_get = el_get,
     .el_gets = el_gets,
     .el_source = el_source,
     .el_resize = el_resize,

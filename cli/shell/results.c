@@ -12,7 +12,8 @@
 typedef struct named {
     char *name;
     size_t index;
-    lw_type type; /* without its text, which goes with its plugin */
+    lw_type type; /* these two lack their texts, which go with the plugin */
+    lw_c_type c_type;
 } named;
 
 static int by_name(const void *one, const void *other)
@@ -61,15 +62,25 @@ static size_t add(results *kept, const char *name)
     return kept->count++;
 }
 
+static void copy_type(named *entry, lw_type type)
+{
+    entry->type = type;
+    entry->type.text = "";
+    if (type.c) {
+        entry->c_type = *type.c;
+        entry->c_type.text = entry->c_type.target = "";
+        entry->type.c = &entry->c_type;
+    }
+}
+
 void results_keep(results *kept, const char *name, call *made)
 {
     size_t index = find(kept, name);
     if (index == NO_LINE)
         index = add(kept, name);
-    lw_type *type = &kept->names[index]->type;
-    lw_value **product = call_product(made, type);
-    type->text = "";
-    type->c = NULL;
+    lw_type type;
+    lw_value **product = call_product(made, &type);
+    copy_type(kept->names[index], type);
 
     lw_value *earlier = kept->calls[index].result;
     kept->calls[index].result = *product;

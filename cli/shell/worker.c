@@ -106,11 +106,12 @@ static bool answer(worker *self, const char *text)
 static void make_calls(worker *self, const order *given, const char *text)
 {
     size_t done = 0;
-    for (const char *line = text; line < text + given->size && !ferror(output());
-         line += strlen(line) + 1) {
+    for (const char *line = text; line < text + given->size; line += strlen(line) + 1) {
         output_answer_line(given->line ? given->line + done : 0);
         if (*line && !answer(self, line))
             return;
+        if (ferror(output()))
+            break;
         self->mark->lines_done = ++done;
     }
     send_done(self);

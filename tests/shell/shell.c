@@ -88,12 +88,12 @@ TEST(a_vm_that_dies_between_lines_is_reported)
 {
     furnish();
     start_on_pipes();
-    say("way.process\n");
-    pid_t worker = (pid_t)strtol(hear("\n"), NULL, 10);
+    say("way.process\n:vm\n");
+    pid_t worker = (pid_t)strtol(hear("current\n"), NULL, 10);
     assert_true(worker > 1);
     kill(worker, SIGKILL);
     say("way.count\nway.count\n");
-    assert_contains(hear("\n"), "line 2: VM 1 crashed (Killed) while it was idle");
+    assert_contains(hear("\n"), "line 3: VM 1 crashed (Killed) while it was idle");
     assert_string_equal(hear("\n"), "1\n");
     assert_int_equal(WEXITSTATUS(finish()), 3);
 }
@@ -271,4 +271,7 @@ TEST(c_libraries_load_with_their_prototypes)
     printed all = script(3, ":load libc.so.6 'int abs(int)' 'void abort(void)'\n"
                             "abs -4\nabort\nabs -5\n:describe abs\n:unload libc\n");
     assert_contains(all.out, "4\n5\nPROCEDURE");
+    all = script(0, ":load libc.so.6 'unsigned long atol(const char *)'\n"
+                    "most = atol -1\n:unload libc\n:names\n");
+    assert_contains(all.out, "most = 18446744073709551615\n");
 }

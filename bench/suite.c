@@ -21,6 +21,7 @@ const bench_suite bench_suites[] = {
 #endif
     {"interfaces", "Each way in", bench_interfaces, .on_request = true},
     {"values", "Values and callbacks, small and large", bench_values, .on_request = true},
+    {"objects", "Static providers and classes", bench_objects, .on_request = true},
     {"hosts", "Many VMs, procedures and threads", bench_hosts, .on_request = true},
     {0},
 };

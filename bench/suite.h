@@ -17,6 +17,7 @@ void bench_policies(const bench_settings *settings, bench_report *report);
 void bench_declared(const bench_settings *settings, bench_report *report);
 void bench_interfaces(const bench_settings *settings, bench_report *report);
 void bench_values(const bench_settings *settings, bench_report *report);
+void bench_objects(const bench_settings *settings, bench_report *report);
 void bench_hosts(const bench_settings *settings, bench_report *report);
 
 /* The number of repetitions to make, given the suite's own. */

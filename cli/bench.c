@@ -235,7 +235,8 @@ exit_status command_bench(int argc, char **argv)
             "of times, and from several threads at once even if it claims nothing.\n"
             "With no PLUGIN, measures Laneway against a bare call and two mutexes, in under\n"
             "a minute: the suites calls, lane, mixed, rare, loads and policies. The suites\n"
-            "interfaces, values and hosts run only on request. A missed goal is no failure.\n",
+            "interfaces, values, objects and hosts run only on request. A missed goal is no\n"
+            "failure.\n",
         .options = options,
     };
     lw_load_options loading = {0};

@@ -1,5 +1,6 @@
 #include "runtime/construct.h"
 
+#include "platform/letters.h"
 #include "runtime/call.h"
 #include "runtime/lookup.h"
 #include "runtime/vm.h"
@@ -64,6 +65,13 @@ static lw_status ask(auction *a, lw_proc *match, int64_t *bid)
     return status;
 }
 
+static bool precedes(const char *one, const char *other)
+{
+    while (*one && lw_fold(*one) == lw_fold(*other))
+        one++, other++;
+    return (unsigned char)lw_fold(*one) < (unsigned char)lw_fold(*other);
+}
+
 static lw_status take_bid(auction *a, const char *class_name)
 {
     lw_proc *factory = NULL;
@@ -77,7 +85,7 @@ static lw_status take_bid(auction *a, const char *class_name)
     if (match)
         status = ask(a, match, &bid);
     if (status == LW_OK && (bid > a->best_bid || (a->best && bid == a->best_bid &&
-                                                  strcmp(class_name, a->best_class) < 0))) {
+                                                  precedes(class_name, a->best_class)))) {
         a->best_bid = bid;
         a->best_class = class_name;
         a->best = factory;

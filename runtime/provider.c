@@ -42,7 +42,7 @@ static bool has_code(const lw_image *image)
     for (size_t i = 0; i < image->info.proc_count; i++)
         if (image->entries[i]->function)
             return true;
-    return image->info.proc_count == 0;
+    return image->say_exit != NULL;
 }
 
 static lw_status judge(const lw_image *image, const void *data, lw_failure *failure)
@@ -50,7 +50,7 @@ static lw_status judge(const lw_image *image, const void *data, lw_failure *fail
     const quest *q = data;
     const char *path = image->info.path;
     if (q->needs_code && !has_code(image))
-        return lw_fail(failure, LW_WRONG_PLUGIN, "%s only declares its procedures", path);
+        return lw_fail(failure, LW_WRONG_PLUGIN, "%s has only declarations", path);
     if (!q->search.procedure)
         return LW_OK;
     lw_match match = {0};
@@ -80,7 +80,10 @@ static bool is_rejection(lw_status status)
 /* Gives LW_NO_PROVIDER, with which the search goes on, unless memory is short. */
 static lw_status note(quest *q, const char *place, const char *origin, const char *why)
 {
-    const char *const parts[] = {"\n  ", place, " (", origin, "): ", why};
+    size_t repeated = strlen(place);
+    if (strncmp(why, place, repeated) != 0 || why[repeated] != ' ')
+        repeated = 0;
+    const char *const parts[] = {"\n  ", place, " (", origin, repeated ? "): it" : "): ", why + repeated};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         size_t length = q->length + strlen(parts[i]);
         if (length >= q->room) {

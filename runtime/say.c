@@ -57,7 +57,9 @@ void lw_rxpa_set_say_exit(lw_say_exit_function *function)
         return;
     }
     const lw_proc *proc = lw_frame_proc(lw_top);
-    for (lw_plugin *plugin = proc ? proc->vm->oldest_plugin : NULL; plugin; plugin = plugin->newer)
+    if (!proc || !proc->gate.session) /* it is not a plugin's procedure that is running */
+        return;
+    for (lw_plugin *plugin = proc->vm->oldest_plugin; plugin; plugin = plugin->newer)
         if (!function)
             plugin->say_exit.function = NULL;
         else if (plugin->session == proc->gate.session)

@@ -102,7 +102,7 @@ TEST(the_usual_suites_run_and_their_ratios_follow_from_their_medians)
 TEST(the_wide_suites_run_and_their_growth_follows_from_their_medians)
 {
     skip_under_thread_sanitizer();
-    bench(0, "--json", "--suite=interfaces", "--suite=values", "--suite=hosts");
+    bench(0, "--json", "--suite=interfaces", "--suite=values", "--suite=hosts", "--suite=objects");
     assert_suites_add_up();
     json_t *medians = at("suites.1.series.16.medians");
     double first = real_at(medians, "10") / real_at(medians, "1");

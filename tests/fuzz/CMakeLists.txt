@@ -1,5 +1,5 @@
 # Every build compiles the targets, so that warnings and clang-tidy cover them.
-set(parsers signature descriptor overrides elf utf8 words notation prototypes)
+set(parsers signature descriptor overrides places elf utf8 words notation prototypes)
 foreach(name fuzz ${parsers})
     add_library(fuzz_${name}_object OBJECT ${name}.c)
 endforeach()

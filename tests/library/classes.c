@@ -235,7 +235,7 @@ TEST(a_thousand_classes_each_keep_their_own_members)
     enum { CLASSES = 1000 };
     char class[32], name[64];
     for (int i = 0; i < CLASSES; i++) {
-        snprintf(class, sizeof class, "many.c%d", i);
+        snprintf(class, sizeof class, i % 2 ? "many.C%d" : "many.c%d", i);
         rxpa_addclass(class, "b", ".unknown");
         rxpa_addimplements(class, "many.any");
         for (int member = 0; member < 5; member++) {

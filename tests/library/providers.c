@@ -154,7 +154,7 @@ TEST(a_failed_search_names_each_place_and_why)
                                  "the program (static providers): none",
                                  "gone.rexx (beside the application): that file cannot be found",
                                  "/impostor/p.rxplugin (given by the host)",
-                                 "has the id q, not p",
+                                 "it has the id q, not p",
                                  "/unmarked/p.rxplugin (given",
                                  "has no manifest",
                                  "/empty/p.rxplugin (from CREXX_PROVIDER_PATH)",
@@ -368,6 +368,9 @@ TEST(declarations_are_a_provider_but_never_hide_code)
     assert_error_has("only declared");
     provide("given", "p");
     assert_p_comes_from((lw_provider_options){.paths = directory("given")}, "/given/");
+
+    rxpa_addclass("shapes.square", "b", ".unknown");
+    assert_non_null(lw_plugin_find(load_linked(main_vm(), "shapes"), "shapes.square.area"));
 
     rxpa_addfunc_for_plugin("both", NULL, "both.run", "b", "", "");
     rxpa_addfunc_for_plugin("both", note_run, "both.run", "b", "", "");

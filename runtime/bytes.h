@@ -63,6 +63,13 @@ LW_INLINE bool lw_few_are_ascii(lw_few_bytes bytes)
     return !((bytes.head[0] | bytes.head[1] | bytes.tail) & UINT64_C(0x8080808080808080));
 }
 
+/* Whether memory that is kept for reuse is enough for `size` bytes, and not wasteful. */
+LW_INLINE bool lw_room_suits(size_t room, size_t size)
+{
+    enum { KEPT_HOWEVER_EMPTY = 65536 };
+    return size <= room && (room <= KEPT_HOWEVER_EMPTY || size >= room / 4);
+}
+
 /* Copies the text and ends it. The two may overlap, and the room is at least LW_FEW_BYTES. */
 LW_INLINE void lw_write_text(char *room, const char *text, size_t length)
 {

@@ -32,7 +32,7 @@ lw_status lw_fail_plainly(lw_failure *failure, lw_status status, const char *sub
 /* Room for `size` bytes of words; or NULL. The old words stay, for the caller to free. */
 static char *room_for(lw_failure *failure, size_t size)
 {
-    if (LW_LIKELY(size <= failure->room))
+    if (LW_LIKELY(lw_room_suits(failure->room, size)))
         return failure->words;
     failure->words = lw_allocate(size);
     failure->room = failure->words ? size : 0;

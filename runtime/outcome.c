@@ -60,8 +60,8 @@ lw_status lw_conclude(lw_frame *frame)
     const lw_proc *proc = frame->gate->owner;
     lw_call_state *call = lw_frame_call(frame);
     lw_status status = LW_OK;
-    /* A fault soils the frame, and so does bad text. */
-    if (frame->soiled || call->signal.integer || call->signal.holds)
+    if (call->signal.integer || call->signal.holds || call->fault || call->suspects ||
+        call->left_bad_text)
         status = find_failure(proc, call);
     call->delivering = true;
     if (LW_LIKELY(status == LW_OK))

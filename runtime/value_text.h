@@ -5,6 +5,8 @@
 #include "runtime/bytes.h"
 #include "runtime/value.h"
 
+#include <laneway/limits.h>
+
 _Static_assert(LW_SHORT_TEXT == (int)LW_FEW_BYTES, "short text is stored whole");
 
 LW_INLINE void lw_text_note_length(lw_value *value, size_t length)
@@ -17,12 +19,9 @@ LW_INLINE void lw_text_note_length(lw_value *value, size_t length)
 /* Where text of that length can go; NULL if the value's buffer is too small, or wasteful. */
 LW_INLINE char *lw_text_room(lw_value *value, size_t length)
 {
-    enum { KEPT_HOWEVER_EMPTY = 65536 };
     if (!value->buffer.exists)
         return length < LW_SHORT_TEXT ? value->short_text : NULL;
-    size_t size = value->buffer.size;
-    bool suits = length < size && (size <= KEPT_HOWEVER_EMPTY || length >= size / 4);
-    return suits ? value->buffer.bytes : NULL;
+    return lw_room_suits(value->buffer.size, length + 1) ? value->buffer.bytes : NULL;
 }
 
 /* Gives the value room that suits the text, and stores that. */
@@ -31,7 +30,7 @@ lw_status lw_text_store_anew(lw_value *value, const char *text, size_t length);
 /* Changes only the text, of which `text` may be a part. Short text cannot fail. */
 LW_INLINE lw_status lw_text_store(lw_value *value, const char *text, size_t length)
 {
-    char *room = lw_text_room(value, length);
+    char *room = length <= LW_MAX_BYTES ? lw_text_room(value, length) : NULL;
     if (LW_UNLIKELY(!room))
         return lw_text_store_anew(value, text, length);
     lw_text_note_length(value, length);

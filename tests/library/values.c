@@ -1,5 +1,8 @@
 #include "tests/fixture/fixture.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 static void assert_blank(const lw_value *value)
 {
     size_t length = 1;
@@ -350,6 +353,24 @@ TEST(numbers_can_be_used_in_place)
     lw_value_clear(value);
     assert_false(numbers->more);
     assert_null(lw_value_numbers(NULL));
+}
+
+TEST(address_sanitizer_sees_a_child_that_is_used_after_its_removal)
+{
+    skip_if(!strstr(SANITIZERS, "address"), "this build has no AddressSanitizer");
+    lw_value *array = blank();
+    assert_ok(lw_set_child_count(array, 10));
+    lw_value *kept = lw_child(array, 0), *removed = lw_child(array, 1);
+    lw_remove_child(array, 1);
+    pid_t child = fork();
+    if (child == 0) {
+        close(STDERR_FILENO);
+        _exit((int)lw_get_int(removed));
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_not_equal(status, 0);
+    assert_int_equal(lw_get_int(kept), 0);
 }
 
 enum { MOST_IN_A_ROW = 3000 };

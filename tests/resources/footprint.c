@@ -3,6 +3,8 @@
 #include "tests/resources/heap.h"
 #include "tests/resources/ledger.h"
 
+#include <unistd.h>
+
 TEST(a_further_vm_loads_20_procedures_in_under_4_kb)
 {
     struct mock *mock = new_mock("a", MOCK_V1);
@@ -106,7 +108,7 @@ PROCEDURE(echo_and_count)
 static lw_proc *echo;
 static lw_value *large, *small, *reply;
 
-/* Gives how much more memory is in use afterwards than the result needs. */
+/* Gives how much more memory is in use afterwards, with the result cleared. */
 static size_t keep_by_large_calls(int calls)
 {
     static char text[2048 * KB];
@@ -144,8 +146,24 @@ TEST(small_calls_soon_free_what_large_ones_kept)
 {
     size_t kept = keep_by_large_calls(5);
     assert_true(kept > 4096 * (size_t)KB);
-    for (size_t goal = heap.bytes_in_use - kept + 1024 * (size_t)KB; heap.bytes_in_use > goal;)
+    for (size_t goal = heap.bytes_in_use - kept + 1024 * (size_t)KB; heap.bytes_in_use > goal;
+         usleep(1000))
         assert_ok(CALL(echo, reply, small));
+}
+
+PROCEDURE(complain)
+{
+    RETURNSIGNAL(SIGNAL_ERROR, GETSTRING(ARG0))
+}
+
+TEST(a_long_signals_words_go_with_the_next_short_one)
+{
+    keep_by_large_calls(0);
+    lw_proc *proc = mock_procedure(MOCK_V1, complain, "a=.string");
+    size_t before = heap.bytes_in_use;
+    assert_signal(CALL(proc, NULL, large), LW_SIGNAL_ERROR);
+    assert_signal(CALL(proc, NULL, small), LW_SIGNAL_ERROR);
+    assert_in_range(heap.bytes_in_use - before, 0, 8 * KB);
 }
 
 HOST_FUNCTION(take_much_scratch)

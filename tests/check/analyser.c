@@ -1,5 +1,5 @@
 /* A trace is written as events with ';' between them: THREAD VERB [PLACE [VALUE]]. A thread is A or
- * B, with a quote for its second step. A place is a letter, which stands for one word. */
+ * B, with a quote for its second step, or with the number of the lane that it holds. A place is a letter, which stands for one word. */
 #include "stress/check/analyser.h"
 #include "tests/runner.h"
 
@@ -54,7 +54,8 @@ static trace parse(const char *text)
                       .value = strtoull(value, NULL, 0),
                       .pc = count,
                       .size = 8,
-                      .step = (uint16_t)(thread + (who[1] ? 2U : 0U)),
+                      .step = (uint16_t)(thread + (who[1] == '\'' ? 2U : 0U)),
+.lane = (uint16_t)strtoul(who + 1, NULL, 10),
                       .kind = (uint8_t)verbs[i].kind,
                       .thread = (uint8_t)thread,
                       .marks = verbs[i].marks};
@@ -169,4 +170,18 @@ TEST(a_stale_decision_is_told_from_two_tickets)
     assert_false(has_stale_decision("A atomic n; B atomic n; A atomic n"));
     assert_false(has_stale_decision("A load n; A store n; B update n; A update n"));
     assert_false(has_stale_decision("A load n; B atomic n; A compare n"));
+}
+
+TEST(a_lane_keeps_apart_only_what_is_on_it)
+{
+    assert_worst("A2 write x; B2 write x", NO_CONFLICT);
+    assert_worst("A2 write x; B1 write x", SEVERITY_RACE);
+    assert_worst("A2 write x; B read x", SEVERITY_RACE);
+}
+
+TEST(a_lane_publishes_only_what_came_before_and_was_seen)
+{
+    assert_worst("A2 write t; A2 write f; B2 read f; B read t", NO_CONFLICT);
+    assert_worst("A2 write t; A2 write f; B2 read g; B read t", SEVERITY_RACE);
+    assert_worst("A2 write f; A write t; B2 read f; B read t", SEVERITY_RACE);
 }

@@ -140,3 +140,32 @@ TEST(shards_divide_the_procedures)
     assert_string_equal(some[0].name, "unmarked.count");
     assert_string_equal(some[1].name, "unmarked.tune");
 }
+
+static const check_procedure *check_tuned_under(const char *policy)
+{
+    plan.paths.items = unmarked;
+    plan.options.policy = policy;
+    if (!plan.calls.count)
+        assert_true(script_add(&plan.calls, "unmarked.tune 10355", NULL, &why));
+    return check("*.[st]*");
+}
+
+TEST(procedures_race_only_across_lanes)
+{
+    check_tuned_under("unmarked=lane:a");
+    assert_int_equal(report.status, 0);
+    assert_null(report.overrides);
+
+    const check_procedure *pair = check_tuned_under("unmarked=lane:a,unmarked.tune=lane:b");
+    assert_int_equal(report.status, 1);
+    assert_string_equal(pair[0].findings->name, "race:factor");
+    assert_string_equal(pair[0].findings->partner, "unmarked.tune");
+}
+
+TEST(the_one_that_left_the_process_wide_lane_answers_for_a_race)
+{
+    const check_procedure *pair = check_tuned_under("unmarked=legacy,unmarked.scale=lane:a");
+    assert_string_equal(pair[0].findings->name, "race:factor");
+    assert_int_equal(pair[1].verdict, VERDICT_CLEAN);
+    assert_int_equal(check_tuned_under("unmarked.scale=legacy")->verdict, VERDICT_CLEAN);
+}

@@ -21,6 +21,9 @@ endfunction()
 add_shipped_plugin(money ${PROJECT_SOURCE_DIR}/examples/money/money.c -O2)
 add_shipped_plugin(forger plugins/forger.c -O2)
 add_shipped_plugin(modest plugins/modest.c -O2)
+add_shipped_plugin(pinned plugins/modest.c -O2)
+target_link_options(command_pinned PRIVATE LINKER:-z,nodelete)
+add_shipped_plugin(dice plugins/dice.c -O2)
 add_shipped_plugin(spooler plugins/spooler.c -O2)
 add_shipped_plugin(riddles plugins/riddles.c -O0)
 add_shipped_plugin(stripped_riddles plugins/riddles.c -O2)
@@ -36,7 +39,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT LANEWAY_SANITIZE)
 endif()
 
 laneway_add_tests(command_tests
-    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c bench.c examples.c
+    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c overrides.c bench.c examples.c
     LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2 laneway_bench m
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"
@@ -50,9 +53,12 @@ laneway_add_tests(command_tests
             MONEY="$<TARGET_FILE:command_money>"
             FORGER="$<TARGET_FILE:command_forger>"
             MODEST="$<TARGET_FILE:command_modest>"
+            PINNED="$<TARGET_FILE:command_pinned>"
+            DICE="$<TARGET_FILE:command_dice>"
+            WITH_FFI=$<BOOL:${LANEWAY_FFI}>
             SPOOLER="$<TARGET_FILE:command_spooler>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
-    DEPENDS laneway_command command_skittish
+    DEPENDS laneway_command command_pinned command_dice command_skittish
             command_echo command_specimen command_trespasser command_riddles
             command_dependent command_money command_forger command_modest command_spooler
             plugin_shapes example_host example_slug example_numbers example_tickets)

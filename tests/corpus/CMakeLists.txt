@@ -44,7 +44,7 @@ corpus_compile(${library} ${CMAKE_CURRENT_SOURCE_DIR}/libraries/checksum.c gcc -
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS plugins.txt)
 file(STRINGS plugins.txt rows REGEX "^[a-z]")
-set(columns name label compiler level symbols beside checker object)
+set(columns name label compiler level symbols beside checker remedy object)
 foreach(row IN LISTS rows)
     string(REGEX MATCHALL "[^ ]+" cells "${row}")
     set(definitions)

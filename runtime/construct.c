@@ -42,14 +42,26 @@ typedef struct auction {
     lw_proc *best;
 } auction;
 
-static lw_status find_special(const auction *a, const char *class_name, const char *special,
+/* `proc` starts as what stands for none, which is remembered too unless it is NULL. */
+static lw_status find_special(const auction *a, const char *class_name, lw_role role,
                               lw_proc **proc)
 {
+    lw_proc *found = lw_methods_recall(&a->vm->methods, role, class_name, a->factory);
+    if (LW_LIKELY(found)) {
+        *proc = found;
+        return LW_OK;
+    }
     bool is_default = strcmp(a->factory, "*") == 0;
-    const char *const parts[] = {class_name, special, is_default ? "" : ".",
-                                 is_default ? "" : a->factory};
-    lw_status status = lw_find_joined(a->vm, parts, proc);
-    return status == LW_OK ? LW_OK : lw_fail_plainly(&a->vm->failure, status, class_name);
+    const char *const parts[] = {class_name,
+                                 role == LW_AS_MATCH ? LW_MATCH_MEMBER : LW_FACTORY_MEMBER,
+                                 is_default ? "" : ".", is_default ? "" : a->factory};
+    if (lw_find_joined(a->vm, parts, &found) != LW_OK)
+        return lw_fail_plainly(&a->vm->failure, LW_NO_MEMORY, class_name);
+    if (found)
+        *proc = found;
+    if (*proc)
+        lw_methods_remember(&a->vm->methods, role, class_name, a->factory, *proc);
+    return LW_OK;
 }
 
 static lw_status ask(auction *a, lw_proc *match, int64_t *bid)
@@ -75,14 +87,14 @@ static bool precedes(const char *one, const char *other)
 static lw_status take_bid(auction *a, const char *class_name)
 {
     lw_proc *factory = NULL;
-    lw_proc *match = NULL;
-    lw_status status = find_special(a, class_name, LW_FACTORY_MEMBER, &factory);
+    lw_status status = find_special(a, class_name, LW_AS_FACTORY, &factory);
     if (!factory)
         return status;
     a->bidders++;
     int64_t bid = 1;
-    status = find_special(a, class_name, LW_MATCH_MEMBER, &match);
-    if (match)
+    lw_proc *match = factory;
+    status = find_special(a, class_name, LW_AS_MATCH, &match);
+    if (match != factory)
         status = ask(a, match, &bid);
     if (status == LW_OK && (bid > a->best_bid || (a->best && bid == a->best_bid &&
                                                   precedes(class_name, a->best_class)))) {

@@ -159,7 +159,7 @@ static LW_NOINLINE lw_proc *resolve(lw_vm *vm, const char *class_name, const cha
     if (status == LW_OK)
         status = search(&r);
     if (r.method)
-        lw_methods_remember(&vm->methods, class_name, member, r.method);
+        lw_methods_remember(&vm->methods, LW_AS_METHOD, class_name, member, r.method);
     else
         explain(&r, status, member);
     return r.method;
@@ -168,7 +168,7 @@ static LW_NOINLINE lw_proc *resolve(lw_vm *vm, const char *class_name, const cha
 /* The same few methods tend to be called over and over, and resolving one costs many calls. */
 LW_INLINE lw_proc *find(lw_vm *vm, const char *class_name, const char *member)
 {
-    lw_proc *method = lw_methods_recall(&vm->methods, class_name, member);
+    lw_proc *method = lw_methods_recall(&vm->methods, LW_AS_METHOD, class_name, member);
     return LW_LIKELY(method) ? method : resolve(vm, class_name, member);
 }
 

@@ -13,6 +13,7 @@ typedef struct lw_remembered {
     struct lw_remembered *next;
     lw_proc *proc;
     uint32_t hash;
+    lw_role role;
     const char *member; /* after the class's name */
     char class_name[];
 } lw_remembered;
@@ -40,9 +41,9 @@ static uint64_t mix(uint64_t hash, const char *text)
 }
 
 /* Only the top bits of a product depend on all of the last word, so they are mixed once more. */
-static uint32_t hash_of(const char *class_name, const char *member)
+static uint32_t hash_of(lw_role role, const char *class_name, const char *member)
 {
-    return (uint32_t)(mix_word(mix(mix(0, class_name), member), 0) >> 32);
+    return (uint32_t)(mix_word(mix(mix(role, class_name), member), 0) >> 32);
 }
 
 static lw_remembered **bucket_of(const lw_methods *methods, uint32_t hash)
@@ -50,18 +51,21 @@ static lw_remembered **bucket_of(const lw_methods *methods, uint32_t hash)
     return &methods->buckets[hash & (methods->bucket_count - 1)];
 }
 
-static bool is_for(const lw_remembered *method, const char *class_name, const char *member)
+static bool is_for(const lw_remembered *method, lw_role role, const char *class_name,
+                   const char *member)
 {
-    return strcmp(method->member, member) == 0 && strcmp(method->class_name, class_name) == 0;
+    return method->role == role && strcmp(method->member, member) == 0 &&
+           strcmp(method->class_name, class_name) == 0;
 }
 
-lw_proc *lw_methods_recall(lw_methods *methods, const char *class_name, const char *member)
+lw_proc *lw_methods_recall(lw_methods *methods, lw_role role, const char *class_name,
+                           const char *member)
 {
-    if (LW_LIKELY(methods->latest && is_for(methods->latest, class_name, member)))
+    if (LW_LIKELY(methods->latest && is_for(methods->latest, role, class_name, member)))
         return methods->latest->proc;
-    uint32_t hash = hash_of(class_name, member);
+    uint32_t hash = hash_of(role, class_name, member);
     const lw_remembered *method = methods->buckets ? *bucket_of(methods, hash) : NULL;
-    while (method && (method->hash != hash || !is_for(method, class_name, member)))
+    while (method && (method->hash != hash || !is_for(method, role, class_name, member)))
         method = method->next;
     methods->latest = method;
     return method ? method->proc : NULL;
@@ -103,8 +107,8 @@ static bool grow(lw_methods *methods)
     return true;
 }
 
-void lw_methods_remember(lw_methods *methods, const char *class_name, const char *member,
-                         lw_proc *proc)
+void lw_methods_remember(lw_methods *methods, lw_role role, const char *class_name,
+                         const char *member, lw_proc *proc)
 {
     if (methods->count == MOST_REMEMBERED)
         lw_methods_forget(methods);
@@ -116,7 +120,8 @@ void lw_methods_remember(lw_methods *methods, const char *class_name, const char
     char *member_copy = stpcpy(method->class_name, class_name) + 1;
     stpcpy(member_copy, member);
     method->proc = proc;
-    method->hash = hash_of(class_name, member);
+    method->role = role;
+    method->hash = hash_of(role, class_name, member);
     method->member = member_copy;
     place(methods, method);
 }

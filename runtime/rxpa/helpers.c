@@ -56,7 +56,7 @@ const lw_tables lw_rxpa_own_tables = {
 /* The same by name, for plugins that are linked in. Laneway's own table is a constant here, so
  * these reach it with no jump through a pointer. */
 #define HELPER(slot, ...)                                                                          \
-    (LW_UNLIKELY(lw_rxpa_is_foreign()) ? lw_rxpa_tables()->helpers.slot(__VA_ARGS__)               \
+    (LW_UNLIKELY(lw_rxpa_is_foreign()) ? lw_rxpa_hosts_tables.helpers.slot(__VA_ARGS__)            \
                                        : lw_rxpa_own_tables.helpers.slot(__VA_ARGS__))
 
 char *rxpa_getstring(void *value)
@@ -69,14 +69,20 @@ void rxpa_setstring(void *value, const char *text)
     HELPER(setstring, value, text);
 }
 
-void rxpa_setint(void *value, rxinteger number)
+/* These two are so short that even a direct jump would show. */
+LW_HOT void rxpa_setint(void *value, rxinteger number)
 {
-    HELPER(setint, value, number);
+    if (LW_UNLIKELY(lw_rxpa_is_foreign()))
+        lw_rxpa_hosts_tables.helpers.setint(value, number);
+    else
+        lw_value_set_int(value, number);
 }
 
-rxinteger rxpa_getint(void *value)
+LW_HOT rxinteger rxpa_getint(void *value)
 {
-    return HELPER(getint, value);
+    if (LW_UNLIKELY(lw_rxpa_is_foreign()))
+        return lw_rxpa_hosts_tables.helpers.getint(value);
+    return LW_LIKELY(value) ? ((const lw_value *)value)->integer : 0;
 }
 
 void rxpa_setfloat(void *value, double number)

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-static lw_tables hosts;
+lw_tables lw_rxpa_hosts_tables;
 static atomic_flag hosts_taken = ATOMIC_FLAG_INIT;
 static _Atomic(const lw_tables *) chosen;
 atomic_bool lw_rxpa_foreign;
@@ -38,8 +38,8 @@ static int have_no_methods(void *receiver, const char *descriptor, rxinteger arg
 {
     (void)receiver, (void)descriptor, (void)argc, (void)argv, (void)result;
     if (signal) {
-        hosts.helpers.setint(signal, LW_SIGNAL_FUNCTION_NOT_FOUND);
-        hosts.helpers.setstring(signal, "this host has no methods");
+        lw_rxpa_hosts_tables.helpers.setint(signal, LW_SIGNAL_FUNCTION_NOT_FOUND);
+        lw_rxpa_hosts_tables.helpers.setstring(signal, "this host has no methods");
     }
     return -1;
 }
@@ -57,16 +57,17 @@ lw_status lw_use_helpers(const rxpa_helpers *helpers, const rxpa_host_services_v
     if (atomic_flag_test_and_set(&hosts_taken))
         return LW_TOO_LATE;
 
-    hosts = (lw_tables){.helpers = lw_rxpa_own_tables.helpers, .foreign = true};
-    hosts.helpers.isinitialized = is_not_null;
-    hosts.helpers.callmethod = have_no_methods;
+    lw_tables *hosts = &lw_rxpa_hosts_tables;
+    *hosts = (lw_tables){.helpers = lw_rxpa_own_tables.helpers, .foreign = true};
+    hosts->helpers.isinitialized = is_not_null;
+    hosts->helpers.callmethod = have_no_methods;
     for (size_t slot = SLOT(getstring); slot <= SLOT(callmethod); slot++)
         if (given.slots[slot])
-            hosts.slots[slot] = given.slots[slot];
+            hosts->slots[slot] = given.slots[slot];
     if (services)
-        memcpy(&hosts.services, services,
+        memcpy(&hosts->services, services,
                services->struct_size < sizeof *services ? services->struct_size : sizeof *services);
-    hosts.services.struct_size = sizeof hosts.services;
-    hosts.services.abi_version = 1;
-    return choose(&hosts) == &hosts ? LW_OK : LW_TOO_LATE;
+    hosts->services.struct_size = sizeof hosts->services;
+    hosts->services.abi_version = 1;
+    return choose(hosts) == hosts ? LW_OK : LW_TOO_LATE;
 }

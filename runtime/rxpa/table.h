@@ -22,6 +22,7 @@ typedef struct lw_tables {
 /* The first use settles which they are. */
 const lw_tables *lw_rxpa_tables(void);
 
+extern LW_HIDDEN lw_tables lw_rxpa_hosts_tables; /* if they are foreign */
 extern LW_HIDDEN atomic_bool lw_rxpa_foreign;
 
 /* lw_rxpa_tables()->foreign, for a plugin that has been loaded. */

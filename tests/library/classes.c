@@ -59,6 +59,12 @@ TEST(a_factory_gives_an_object_of_its_class_however_it_is_called)
     assert_string_equal(lw_get_class(made), "shapes.triangle");
 }
 
+HOST_FUNCTION(give_seven)
+{
+    lw_set_int(result, 7);
+    return LW_OK;
+}
+
 TEST(the_highest_bid_wins_and_then_the_first_name)
 {
     load_shapes();
@@ -68,6 +74,11 @@ TEST(the_highest_bid_wins_and_then_the_first_name)
     lw_value *made = blank();
     assert_ok(lw_construct(main_vm(), "shapes.shape", "unit", 0, NULL, made));
     assert_string_equal(lw_get_class(made), "shapes.square");
+    assert_null(lw_find_method(main_vm(), "shapes.square", "unit"));
+
+    define(main_vm(), "shapes.triangle.§match.unit", LW_REENTRANT, give_seven, "");
+    assert_ok(lw_construct(main_vm(), "shapes.shape", "unit", 0, NULL, made));
+    assert_string_equal(lw_get_class(made), "shapes.triangle");
 }
 
 TEST(a_construction_that_fails_says_why_and_leaves_the_result)
@@ -107,12 +118,6 @@ TEST(an_interfaces_method_calls_back_into_each_class)
     assert_string_equal(description(shape(4, 6)), "area 36");
     assert_string_equal(description(shape(3, 6)), "area 18");
     assert_signal(CALL_METHOD("describe", NULL, shape(5, 6)), LW_SIGNAL_FUNCTION_NOT_FOUND);
-}
-
-HOST_FUNCTION(give_seven)
-{
-    lw_set_int(result, 7);
-    return LW_OK;
 }
 
 HOST_FUNCTION(make_circle)

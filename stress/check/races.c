@@ -130,11 +130,10 @@ static void play_keenly(desk *at)
 {
     score *pair = score_create(&at->passing);
     score_load(pair, 1);
-    for (unsigned vm = 0; vm < VMS; vm++) {
-        size_t index = score_call(pair, vm, at->about->leads[0].calls[vm]);
-        if (index != NO_STEP)
-            pair->steps[index].keen = true;
-    }
+    for (unsigned vm = 0; vm < VMS; vm++)
+        score_call(pair, vm, at->about->leads[0].calls[vm]);
+    for (size_t i = 0; i < pair->count; i++)
+        pair->steps[i].keen = pair->steps[i].action == ACTION_CALL; /* set-up calls too */
     take run = perform(at, pair);
     analysis seen = inspect(at, &run);
     if (run.snags & SNAG_OUTRUN && !at->about->obstacle)

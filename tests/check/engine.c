@@ -64,6 +64,13 @@ TEST(a_mutex_a_long_publication_and_a_joined_thread_are_clean)
     assert_int_equal(check("*.threaded")->verdict, VERDICT_CLEAN);
 }
 
+TEST(a_long_set_up_call_is_followed_as_far_as_any_other)
+{
+    assert_true(script_add(&plan.calls, "setup subjects.toils 3316", NULL, &why));
+    assert_true(script_add(&plan.calls, "subjects.finalises", NULL, &why));
+    assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);
+}
+
 TEST(finalisers_do_not_race_with_each_other)
 {
     assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);

@@ -140,6 +140,17 @@ PROCEDURE(refuses)
     RETURNSIGNAL(SIGNAL_INVALID_ARGUMENTS, "never")
 }
 
+/* Too long for an ordinary watch, but not for a keen one. */
+PROCEDURE(toils)
+{
+    static volatile int turns;
+    for (int i = 0; i < 1600 && GETINT(ARG0) % 1009 * 7 % 1009 == 5; i++) {
+        pthread_mutex_lock(&lock);
+        turns++;
+        pthread_mutex_unlock(&lock);
+    }
+}
+
 LOADFUNCS
 ADDPROC(scratch, "subjects.scratch", "b", ".string", "n=.int");
 ADDPROC(guarded, "subjects.guarded", "b", ".string", "n=.int");
@@ -155,4 +166,5 @@ ADDPROC(prepare, "subjects.prepare", "b", ".void", "");
 ADDPROC(prepared, "subjects.prepared", "b", ".void", "n=.int");
 ADDPROC(own_buffer, "subjects.own_buffer", "b", ".string", "n=.int");
 ADDPROC(remembers, "subjects.remembers", "b", ".void", "n=.int");
+ADDPROC(toils, "subjects.toils", "b", ".void", "n=.int");
 ENDLOADFUNCS

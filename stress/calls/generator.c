@@ -249,17 +249,18 @@ static bool from_sizes(generator *self, size_t number, recipe *next)
     return from_supply(self, size_for, number, next);
 }
 
-/* Longer lists for `...`: a few more, and then to meet or pass each number in the code. */
+/* Other lists for `...`: none, a few more, and then to meet or pass each number in the code. */
 static bool from_counts(generator *self, size_t number, recipe *next)
 {
-    enum { FEW = 2, LONGEST_LIST = 100 };
+    enum { FEW = 3, LONGEST_LIST = 100 };
     const constant_list *counts = &self->found.compared;
     size_t usual = usual_count(self->signature);
     if (usual == self->signature->count || number >= FEW + 2 * counts->count)
         return false;
-    size_t count = number < FEW ? usual + 1 + number
+    size_t count = number < FEW ? usual + number
                                 : strtoul(counts->items[(number - FEW) / 2], NULL, 10) + number % 2;
     *next = uniform_recipe(self, SAMPLE_PLAIN, 0, number);
+    next->brief = number == 0;
     next->surplus = count > usual && count <= LONGEST_LIST ? count - usual : 0;
     return true;
 }
@@ -289,8 +290,8 @@ static bool take_turns(generator *self, size_t most, problem *why)
     static const struct {
         source *propose;
         size_t share;
-    } sources[] = {{from_themes, 6}, {from_handles, 2}, {from_constants, 8}, {from_sizes, 2},
-                   {from_mixing, 4}, {from_edges, 2},   {from_counts, 4}};
+    } sources[] = {{from_themes, 6}, {from_counts, 4}, {from_handles, 2}, {from_constants, 8},
+                   {from_sizes, 2},  {from_mixing, 4}, {from_edges, 2}};
     bool any = true;
     for (size_t round = 0; any; round++) {
         any = false;

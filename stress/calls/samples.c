@@ -38,6 +38,7 @@ static const theme themes[THEMES] = {
     {"expr formula", "D + D * D", "DD", "D"},
     {"mode", "w", "4", "4"},
     {"base64 b64", "bGFuZXdheSEDDA==", "D", "D"},
+    {"sql statement query", "SELECT D", "D", "D"},
 };
 
 static const theme edges[EDGES] = {

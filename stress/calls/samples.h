@@ -15,7 +15,7 @@ typedef enum sample_kind {
     SAMPLE_SIZED   /* `number` characters, bytes or elements long */
 } sample_kind;
 
-enum { THEMES = 19, EDGES = 8 };
+enum { THEMES = 20, EDGES = 8 };
 
 typedef struct sample {
     sample_kind kind;

@@ -96,6 +96,22 @@ TEST(the_seed_alone_decides_the_calls_and_none_repeats)
     script_free(&other);
 }
 
+/* A costly procedure gets only its first few calls. */
+TEST(an_open_list_is_soon_tried_empty)
+{
+    const listed_plugin *plugin = list(RIDDLES);
+    size_t many = 0;
+    while (strcmp(plugin->procs[many].info.name, "riddle.many") != 0)
+        many++;
+    script calls = {0};
+    assert_true(generate_calls(&calls, plugin, many, DEFAULT_SEED, 8, &why));
+    size_t empty = 0;
+    for (size_t i = 0; i < calls.count; i++)
+        empty += calls.lines[i].call.count == 2;
+    assert_int_equal(empty, 1);
+    script_free(&calls);
+}
+
 TEST(without_an_address_the_files_strings_are_used)
 {
     enum { KEYWORD = 4 };

@@ -7,6 +7,6 @@ if(LANEWAY_TESTS AND NOT LANEWAY_SANITIZE)
     enable_testing()
 endif()
 
-foreach(example slug numbers tickets money host)
+foreach(example slug numbers dice tickets sql running money host linked)
     add_subdirectory(${example} projects/${example})
 endforeach()

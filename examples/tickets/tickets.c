@@ -11,7 +11,9 @@ typedef struct session {
     char label[64];
 } session;
 
-static _Thread_local session *current;
+/* A host from before sessions calls no hook, and its programs all use the default. */
+static session default_session;
+static _Thread_local session *current = &default_session;
 
 static void *create(void)
 {

@@ -8,7 +8,7 @@
 
 /* Any thread may call any procedure at any time. */
 #define RXPA_PLUGIN_PROCESS_REENTRANT                                                              \
-    RXPA_MANIFEST_(1, RXPA_PLUGIN_CAP_PROCESS_REENTRANT, RXPA_QUOTE(PLUGIN_ID))
+    RXPA_MANIFEST_(1, RXPA_PLUGIN_CAP_PROCESS_REENTRANT, RXPA_STRINGIFY(PLUGIN_ID))
 
 /* `query` gives each procedure's RXPA_PROCEDURE_CAP_ by its registered name, or 0 for no claim. */
 #define RXPA_PLUGIN_PROCEDURE_CAPABILITIES(query)                                                  \
@@ -20,7 +20,8 @@
 
 /* The same, but a host that has services calls `create_with_host` in place of `create`. */
 #define RXPA_PLUGIN_SESSION_WITH_HOST(create, destroy, enter, leave, query, create_with_host)      \
-    RXPA_MANIFEST_(2, RXPA_QUOTE(PLUGIN_ID), query, create, destroy, enter, leave, create_with_host)
+    RXPA_MANIFEST_(2, RXPA_STRINGIFY(PLUGIN_ID), query, create, destroy, enter, leave,             \
+                   create_with_host)
 
 /* For a manifest that is written out by hand. */
 #define RXPA_PLUGIN_MANIFEST_ABI_V1 1U

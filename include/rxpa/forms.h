@@ -19,7 +19,6 @@
 #endif
 
 #define RXPA_QUOTE_(text) #text
-#define RXPA_QUOTE(macro) RXPA_QUOTE_(macro)
 #define RXPA_STRINGIFY(macro) RXPA_QUOTE_(macro)
 #define RXPA_PASTE_(left, right) left##right
 #define RXPA_UNIQUE_(name, line) RXPA_PASTE_(name, line)
@@ -78,7 +77,7 @@ __attribute__((weak, used)) rxpa_helpers _rxpa_initctx;
 
 #define RXPA_HELPER_(name) rxpa_##name
 #define RXPA_ADD_(function, name, option, type, arguments)                                         \
-    rxpa_addfunc_for_plugin(RXPA_QUOTE(PLUGIN_ID), function, name, option, type, arguments)
+    rxpa_addfunc_for_plugin(RXPA_STRINGIFY(PLUGIN_ID), function, name, option, type, arguments)
 
 #ifdef __cplusplus
 /* A constructor function would run before the objects that are defined above it. */
@@ -102,7 +101,7 @@ RXPA_UNUSED static void rxpa_defer_(const char *id, void (*initializer)(void))
     static void name(void);                                                                        \
     INITIALIZER(RXPA_PASTE_(name, _early))                                                         \
     if (rxpa_defer_)                                                                               \
-        rxpa_defer_(RXPA_QUOTE(PLUGIN_ID), name);                                                  \
+        rxpa_defer_(RXPA_STRINGIFY(PLUGIN_ID), name);                                              \
     else                                                                                           \
         name();                                                                                    \
     }                                                                                              \

@@ -52,7 +52,7 @@ static void leave(void *cookie)
 RXPA_PLUGIN_SESSION_AWARE(create, chaos_destroy, enter, leave, claim)
 #endif
 
-#define ADD(name) ADDPROC(name, RXPA_QUOTE(PLUGIN_ID) "." #name, "b", ".int", "number=.int")
+#define ADD(name) ADDPROC(name, RXPA_STRINGIFY(PLUGIN_ID) "." #name, "b", ".int", "number=.int")
 
 LOADFUNCS
 chaos_initialise(PLUGIN_ID);

@@ -1,0 +1,7 @@
+/* Nothing refers to this file, so a plain archive would lose it. */
+#include "shared.h"
+
+__attribute__((constructor)) static void count(void)
+{
+    constructors++;
+}

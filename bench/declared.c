@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 8, NUMBER = 8 };
+enum { MOST_ARGUMENTS = 9, NUMBER = 8 };
 
 static const char TEXT[] = "laneway!";
 
@@ -33,6 +33,7 @@ static const declared_case cases[] = {
     {"strxfrm", "libc.so.6", "size_t strxfrm(char dest[.n], const char *src, size_t n);", "zrsz"},
     /* A function ignores surplus arguments. These go on the stack. */
     {"labs", "libc.so.6", "int labs(long, int, int, int, int, int, int, int);", "iziiiiiii"},
+    {"fabs", "libm.so.6", "typedef double d; d fabs(d, d, d, d, d, d, d, d, d);", "dddddddddd"},
 };
 
 static TIMED void time_declared(bench_state *state, const void *argument)

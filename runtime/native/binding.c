@@ -1,7 +1,6 @@
 #include "runtime/native/binding.h"
 
 #include "platform/memory.h"
-#include "runtime/native/call.h"
 #include "runtime/policy.h"
 #include "runtime/text.h"
 
@@ -66,12 +65,15 @@ static size_t text_size(const lw_passing *passing)
 
 static void fill_slot(lw_slot *slot, const lw_passing *passing, char **room, lw_type *type)
 {
+    slot->shortcut = lw_shortcut_for(passing);
     slot->as = *passing;
     slot->as.c.text = keep(room, passing->c.text);
     slot->as.c.target = keep(room, passing->c.target);
     slot->as.name = "";
     unsigned bits = passing->kind == LW_KIND_BOOLEAN ? 1 : passing->c.width * CHAR_BIT;
     slot->range = bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+    if (passing->kind == LW_KIND_VOID)
+        slot->range = 0;
     slot->least = passing->c.is_signed ? -(int64_t)(slot->range / 2) - 1 : 0;
     type->c = &slot->as.c;
 }

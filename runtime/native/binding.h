@@ -3,10 +3,12 @@
 #define LW_RUNTIME_NATIVE_BINDING_H
 
 #include "runtime/image.h"
+#include "runtime/native/call.h"
 #include "runtime/native/invoke.h"
 
 /* One parameter, or the result. */
 typedef struct lw_slot {
+    lw_shortcut shortcut;
     /* An integer fits if, less `least`, it is at most `range`. */
     int64_t least;
     uint64_t range;

@@ -47,13 +47,23 @@ static const char *symbol_of(const lw_prototype *prototype, const lw_elf *file)
     return is_posix && lw_elf_symbol(file, SHT_DYNSYM, posix) ? posix : prototype->symbol;
 }
 
+/* A program may replace libc's allocator, and libc's own strdup then uses the replacement. */
+static void *scope_of(const reading *from, const char *name)
+{
+    bool allocates = lw_is_among(name, "malloc calloc realloc reallocarray free aligned_alloc "
+                                       "memalign posix_memalign valloc malloc_usable_size ");
+    return allocates && lw_elf_symbol(from->file, SHT_DYNSYM, "__libc_start_main")
+               ? RTLD_DEFAULT
+               : from->image->object.handle;
+}
+
 /* The loader picks the default version and runs any resolver, whose answer need not be in the file
  * at all: `time` is in the kernel's. So the file's symbols say whose function it is. Gives NULL
  * and what the library has in its place. */
 static void *find_function(const reading *from, const char *name, char *lack, size_t room)
 {
     const Elf64_Sym *symbol = lw_elf_symbol(from->file, SHT_DYNSYM, name);
-    void *address = dlsym(from->image->object.handle, name);
+    void *address = dlsym(scope_of(from, name), name);
     unsigned type = symbol ? ELF64_ST_TYPE(symbol->st_info) : STT_FUNC;
     Dl_info owner;
     if (type == STT_OBJECT || type == STT_TLS)

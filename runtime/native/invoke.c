@@ -24,7 +24,7 @@ static void prepare_interface(lw_invoker *invoker, const lw_plan *plan)
                  type_of(&plan->result), invoker->types);
 }
 
-lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
+static lw_word invoke_by_ffi(const lw_invoker *invoker, lw_word *words)
 {
     void *addresses[LW_MAX_C_PARAMETERS];
     for (size_t i = 0; i < invoker->interface.nargs; i++)
@@ -41,7 +41,7 @@ static void prepare_interface(lw_invoker *invoker, const lw_plan *plan)
     (void)invoker, (void)plan;
 }
 
-lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
+static lw_word invoke_by_ffi(const lw_invoker *invoker, lw_word *words)
 {
     (void)invoker, (void)words;
     __builtin_unreachable();
@@ -49,18 +49,39 @@ lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
 
 #endif
 
+lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
+{
+#define TYPES LW_REGISTER_TYPES, LW_FOUR(int64_t), LW_FOUR(int64_t)
+#define ARGUMENTS LW_REGISTERS_OF(words), LW_FOUR_OF(rest, integer), LW_FOUR_OF(rest + 4, integer)
+    if (invoker->further == 0)
+        return invoke_by_ffi(invoker, words);
+    lw_word rest[LW_FURTHER];
+    for (size_t i = 0; i < LW_FURTHER; i++)
+        rest[i].integer = i < invoker->further ? words[LW_REGISTERS + i].integer : 0;
+    if (invoker->returns_real)
+        return (lw_word){.real = ((double (*)(TYPES))invoker->function)(ARGUMENTS)};
+    return (lw_word){.integer = ((int64_t(*)(TYPES))invoker->function)(ARGUMENTS)};
+}
+
 void lw_invoker_prepare(lw_invoker *invoker, const lw_plan *plan, void *function, size_t *places)
 {
     size_t integer = 0;
     size_t real = LW_INTEGER_REGISTERS;
-    for (size_t i = 0; i < plan->count; i++)
-        places[i] = is_real(&plan->parameters[i]) ? real++ : integer++;
+    for (size_t i = 0; i < plan->count; i++) {
+        size_t next_integer =
+            integer < LW_INTEGER_REGISTERS ? integer : LW_REGISTERS + invoker->further;
+        bool is_integer = !is_real(&plan->parameters[i]);
+        places[i] = is_integer ? next_integer : real++;
+        integer += is_integer;
+        invoker->further += is_integer && integer > LW_INTEGER_REGISTERS;
+    }
     invoker->function = function;
     invoker->returns_real = is_real(&plan->result);
     invoker->has_reals = invoker->returns_real || real > LW_INTEGER_REGISTERS;
     invoker->in_registers = integer <= LW_INTEGER_REGISTERS && real <= LW_REGISTERS;
-    if (invoker->in_registers)
+    if (invoker->further <= LW_FURTHER && real <= LW_REGISTERS)
         return;
+    invoker->further = 0;
     for (size_t i = 0; i < plan->count; i++)
         places[i] = i;
     prepare_interface(invoker, plan);

@@ -1,9 +1,9 @@
 /* The machine's part of a call.
  *
- * On x86-64 and aarch64, integers and pointers fill one set of registers in order and floats
- * another, and a function ignores those that it has no parameter for. So one C call that loads both
- * sets suits any function with nothing on the stack. libffi, which sorts the arguments anew for
- * each call, makes the others. */
+ * On x86-64 and aarch64, integers and pointers fill one set of registers in order, and then a word
+ * each on the stack; floats fill another set; and a function ignores what it has no parameter for.
+ * So one C call that loads both sets suits nearly any function. libffi, which sorts the arguments
+ * anew for each call, makes those with more than 8 floats or 14 others. */
 #ifndef LW_RUNTIME_NATIVE_INVOKE_H
 #define LW_RUNTIME_NATIVE_INVOKE_H
 
@@ -15,7 +15,7 @@
 #include <ffi.h>
 #endif
 
-enum { LW_INTEGER_REGISTERS = 6, LW_REGISTERS = LW_INTEGER_REGISTERS + 8 };
+enum { LW_INTEGER_REGISTERS = 6, LW_REGISTERS = LW_INTEGER_REGISTERS + 8, LW_FURTHER = 8 };
 
 /* An argument, extended to its full width; or a result, of which only its own bytes count. Both
  * machines have the low bytes first. */
@@ -29,6 +29,7 @@ typedef union lw_word {
 typedef struct lw_invoker {
     void *function;
     bool in_registers;
+    size_t further; /* else, integers beyond the registers; 0 if libffi makes the call */
     bool has_reals; /* among its parameters, or as its result */
     bool returns_real;
 #if LW_HAVE_FFI
@@ -37,35 +38,33 @@ typedef struct lw_invoker {
 #endif
 } lw_invoker;
 
-/* Gives each parameter its place among the words. The invoker must not be moved afterwards. */
+/* Gives each parameter its place among the words. The invoker starts as zeros, and must not be
+ * moved afterwards. */
 void lw_invoker_prepare(lw_invoker *invoker, const lw_plan *plan, void *function, size_t *places);
 
 lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words);
 
+#define LW_FOUR(type) type, type, type, type
+#define LW_INTEGER_TYPES LW_FOUR(int64_t), int64_t, int64_t
+#define LW_REGISTER_TYPES LW_INTEGER_TYPES, LW_FOUR(double), LW_FOUR(double)
+#define LW_FOUR_OF(w, as) (w)[0].as, (w)[1].as, (w)[2].as, (w)[3].as
+#define LW_INTEGERS_OF(w) LW_FOUR_OF(w, integer), (w)[4].integer, (w)[5].integer
+#define LW_REGISTERS_OF(w) LW_INTEGERS_OF(w), LW_FOUR_OF((w) + 6, real), LW_FOUR_OF((w) + 10, real)
+
 /* `words` has room for LW_MAX_C_PARAMETERS, of which the first LW_REGISTERS are initialised. */
 LW_INLINE lw_word lw_invoke(const lw_invoker *invoker, lw_word *words)
 {
-#define INTEGER_TYPES int64_t, int64_t, int64_t, int64_t, int64_t, int64_t
-#define ALL_TYPES INTEGER_TYPES, double, double, double, double, double, double, double, double
-#define INTEGERS(w)                                                                                \
-    w[0].integer, w[1].integer, w[2].integer, w[3].integer, w[4].integer, w[5].integer
-#define REALS(w)                                                                                   \
-    w[6].real, w[7].real, w[8].real, w[9].real, w[10].real, w[11].real, w[12].real, w[13].real
     void *function = invoker->function;
     lw_word result;
     if (LW_UNLIKELY(!invoker->in_registers))
         result = lw_invoke_with_stack(invoker, words);
     else if (!invoker->has_reals)
-        result.integer = ((int64_t(*)(INTEGER_TYPES))function)(INTEGERS(words));
+        result.integer = ((int64_t(*)(LW_INTEGER_TYPES))function)(LW_INTEGERS_OF(words));
     else if (invoker->returns_real)
-        result.real = ((double (*)(ALL_TYPES))function)(INTEGERS(words), REALS(words));
+        result.real = ((double (*)(LW_REGISTER_TYPES))function)(LW_REGISTERS_OF(words));
     else
-        result.integer = ((int64_t(*)(ALL_TYPES))function)(INTEGERS(words), REALS(words));
+        result.integer = ((int64_t(*)(LW_REGISTER_TYPES))function)(LW_REGISTERS_OF(words));
     return result;
-#undef INTEGER_TYPES
-#undef ALL_TYPES
-#undef INTEGERS
-#undef REALS
 }
 
 #endif

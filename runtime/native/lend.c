@@ -6,7 +6,6 @@
 #include "runtime/native/loans.h"
 
 #include "platform/memory.h"
-#include "runtime/call.h"
 #include "runtime/text.h"
 #include "runtime/value_text.h"
 
@@ -26,13 +25,6 @@ typedef struct bytes {
     const void *start;
     size_t size;
 } bytes;
-
-bool lw_succeeded(lw_status status)
-{
-    if (LW_UNLIKELY(status != LW_OK))
-        lw_call_fault(status);
-    return status == LW_OK;
-}
 
 bool lw_refuse(const lw_lender *lender, size_t index, int code, const char *format, ...)
 {

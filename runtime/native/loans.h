@@ -2,6 +2,7 @@
 #ifndef LW_RUNTIME_NATIVE_LOANS_H
 #define LW_RUNTIME_NATIVE_LOANS_H
 
+#include "runtime/call.h"
 #include "runtime/native/numbers.h"
 
 #include <stdalign.h>
@@ -40,8 +41,16 @@ bool lw_take_back(const lw_lender *lender);
 LW_COLD bool lw_refuse(const lw_lender *lender, size_t index, int code, const char *format, ...)
     LW_PRINTF(4, 5);
 
+LW_COLD bool lw_refuse_overrun(const lw_binding *binding, lw_value *signal, size_t index,
+                               size_t size);
+
 /* Makes the call fail if the status is a failure. */
-bool lw_succeeded(lw_status status);
+LW_INLINE bool lw_succeeded(lw_status status)
+{
+    if (LW_UNLIKELY(status != LW_OK))
+        lw_call_fault(status);
+    return status == LW_OK;
+}
 
 /* The length that the arguments call for, in elements; 0 if they state none. */
 size_t lw_stated_count(const lw_lender *lender, const lw_c_type *type);

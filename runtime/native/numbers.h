@@ -7,13 +7,16 @@
 
 #include <math.h>
 
-/* False if the slot's type cannot hold the number. The value may be NULL. */
-LW_INLINE bool lw_number_to_c(const lw_slot *slot, const lw_value *value, lw_word *word)
+/* These three give false if the slot's type cannot hold the number. The value may be NULL. */
+
+LW_INLINE bool lw_integer_to_c(const lw_slot *slot, const lw_value *value, lw_word *word)
 {
-    if (slot->as.kind != LW_KIND_FLOAT) {
-        word->integer = LW_LIKELY(value) ? value->integer : 0;
-        return (uint64_t)word->integer - (uint64_t)slot->least <= slot->range;
-    }
+    word->integer = LW_LIKELY(value) ? value->integer : 0;
+    return (uint64_t)word->integer - (uint64_t)slot->least <= slot->range;
+}
+
+LW_INLINE bool lw_real_to_c(const lw_slot *slot, const lw_value *value, lw_word *word)
+{
     double real = LW_LIKELY(value) ? value->real : 0;
     if (slot->as.c.width == sizeof(double)) {
         word->real = real;
@@ -26,15 +29,26 @@ LW_INLINE bool lw_number_to_c(const lw_slot *slot, const lw_value *value, lw_wor
     return !isinf(narrow.single) || isinf(real);
 }
 
-LW_INLINE int64_t lw_integer_from_c(const lw_slot *slot, lw_word word)
+LW_INLINE bool lw_number_to_c(const lw_slot *slot, const lw_value *value, lw_word *word)
 {
-    uint64_t least = (uint64_t)slot->least;
-    return (int64_t)((((uint64_t)word.integer - least) & slot->range) + least);
+    return slot->as.kind == LW_KIND_FLOAT ? lw_real_to_c(slot, value, word)
+                                          : lw_integer_to_c(slot, value, word);
 }
 
-LW_INLINE double lw_real_from_c(const lw_slot *slot, lw_word word)
+/* Those of a word that the number takes up. */
+LW_INLINE uint64_t lw_bits_of(const lw_slot *slot)
 {
-    return slot->as.c.width == sizeof(double) ? word.real : word.single;
+    return UINT64_MAX >> (64 - CHAR_BIT * slot->as.c.width);
+}
+
+/* Leaves any payload alone, since a buffer may have been lent from it. */
+LW_INLINE void lw_number_from_c(const lw_slot *slot, lw_word word, lw_value *value)
+{
+    uint64_t least = (uint64_t)slot->least;
+    if (slot->as.kind == LW_KIND_FLOAT)
+        value->real = slot->as.c.width == sizeof(double) ? word.real : word.single;
+    else
+        value->integer = (int64_t)((((uint64_t)word.integer - least) & slot->range) + least);
 }
 
 #endif

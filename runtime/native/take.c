@@ -64,7 +64,8 @@ bool lw_take_pointer(const lw_lender *lender, void *pointer, lw_value *result)
     if (type->form == LW_C_STRING) {
         /* It may be the caller's to free. */
         result->integer = type->is_const || loan ? 0 : (intptr_t)pointer;
-        return set_text(lender, result, pointer);
+        return loan ? set_text(lender, result, pointer)
+                    : lw_succeeded(lw_text_store(result, pointer, strlen(pointer)));
     }
     if (loan) {
         size_t offset = loan->size - rest_of(loan, pointer);
@@ -82,10 +83,7 @@ static void take_number(const lw_slot *slot, lw_value *value, const void *elemen
 {
     lw_word word = {0};
     memcpy(&word, element, slot->as.c.width);
-    if (slot->as.kind == LW_KIND_FLOAT)
-        lw_set_float(value, lw_real_from_c(slot, word));
-    else
-        lw_set_int(value, lw_integer_from_c(slot, word));
+    lw_number_from_c(slot, word, value);
 }
 
 /* A `char **` keeps the address too, for the next call, unless that is in its own text. */
@@ -153,6 +151,15 @@ static bool take_buffer(const lw_lender *lender, size_t index)
            lw_succeeded(lw_set_payload(value, start, size, NULL));
 }
 
+bool lw_refuse_overrun(const lw_binding *binding, lw_value *signal, size_t index, size_t size)
+{
+    return lw_refuse(&(lw_lender){.binding = binding, .signal = signal}, index,
+                     LW_SIGNAL_OUT_OF_RANGE,
+                     "was overrun: the function wrote more than %zu bytes; declare its size, as in "
+                     "`int numbers[2]` or `char buf[.size]`",
+                     size);
+}
+
 static bool is_overrun(const lw_loan *loan)
 {
     static const unsigned char zeros[LW_GUARD];
@@ -169,10 +176,7 @@ bool lw_take_back(const lw_lender *lender)
             /* A text must end where its value says. */
             if (lender->loans[i].in_place)
                 lw_set_string(lender->argv[i], "");
-            return lw_refuse(lender, i, LW_SIGNAL_OUT_OF_RANGE,
-                             "was overrun: the function wrote more than %zu bytes; declare its "
-                             "size, as in `int numbers[2]` or `char buf[.size]`",
-                             lender->loans[i].size);
+            return lw_refuse_overrun(lender->binding, lender->signal, i, lender->loans[i].size);
         }
     bool taken = true;
     for (size_t i = 0; i < count; i++)

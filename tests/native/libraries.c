@@ -271,6 +271,11 @@ TEST(floats_and_integers_mix_in_registers_and_on_the_stack)
                                         "float, int16_t, bool)");
     assert_true(REAL(many, number(1), number(2), number(3), number(4), number(5), number(6),
                      number(-1), real(0.5), number(-2), number(1)) == 7921.5);
+    lw_proc *floats = declared(SPECIMENS, "double many_floats(float, double, double, double, "
+                                          "double, double, double, double, float, int8_t)");
+    lw_value *one = real(1);
+    assert_true(REAL(floats, real(0.5), one, one, one, one, one, one, one, real(2), number(-1)) ==
+                -792.5);
 }
 
 TEST(a_returned_string_is_copied_whatever_its_bytes_and_null_is_not_empty)
@@ -290,13 +295,11 @@ TEST(a_returned_string_is_copied_whatever_its_bytes_and_null_is_not_empty)
 
 TEST(a_string_that_is_the_callers_to_free_can_be_freed)
 {
-    const char *text = "char *strdup(const char *); size_t malloc_usable_size(void *);";
+    const char *text = "char *strdup(const char *); void free(void *);";
     lw_value *copy = RESULT(declared(LIBC, text), string("mine"));
     assert_string_equal(lw_get_string(copy), "mine");
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): values hold addresses as integers
-    char *original = (char *)lw_get_int(copy);
-    assert_string_equal(original, "mine");
-    free(original);
+    assert_int_not_equal(lw_get_int(copy), 0);
+    RESULT(find(main_vm(), "free"), copy); /* or the sanitizer reports a leak */
 }
 
 TEST(a_buffer_that_is_written_gets_the_room_that_its_length_states)

@@ -49,6 +49,12 @@ float on_the_stack(int a, int b, int c, int d, int e, int f, int8_t g, float h, 
     return (float)(a + b + c + d + e + f + 100 * g + 1000 * i + 10000 * j) + h;
 }
 
+double many_floats(float a, double b, double c, double d, double e, double f, double g, double h,
+                   float i, int8_t j)
+{
+    return a + b + c + d + e + f + g + h + 100 * i + 1000 * j;
+}
+
 const char *label(int number)
 {
     static char text[32];

@@ -1,5 +1,8 @@
 add_library(test_errands STATIC errands.c ledger.c)
 target_link_libraries(test_errands PUBLIC test_fixture)
+target_compile_definitions(test_errands PRIVATE HAS_FFI=$<BOOL:${LANEWAY_FFI}>
+                                                NATIVES="$<TARGET_FILE:natives>")
+add_dependencies(test_errands natives)
 laneway_add_tests(shortage_tests SOURCES shortage.c LIBRARIES test_errands TIMEOUT 120)
 
 add_test(NAME footprint.only_one_file_of_the_library_uses_libcs_heap

@@ -112,6 +112,40 @@ lw_status named_lanes_and_private_copies(lw_vm *vm)
     return LW_OK;
 }
 
+lw_status a_c_library(lw_vm *vm)
+{
+    lw_load_options options = {
+        .declarations = "struct s { int a; }; typedef struct s t; int printf(const char *, ...);"
+                        "char *strcpy(char *, const char *); char *getenv(const char *);"
+                        "void *memset(void s[.n], int, size_t n); int fclose(FILE *);"
+                        "struct tm *gmtime_r(const time_t *, struct tm *);"
+                        "long nrand48(unsigned short seed[3]);"};
+    if (!HAS_FFI)
+        return LW_OK;
+    TRY(expect(vm, lw_load(vm, "libabsent.so", &options, NULL), LW_UNREADABLE, "cannot find"));
+    TRY(lw_load(vm, "libc.so.6", &options, NULL));
+    lw_value *text, *out, *size, *result;
+    TRY(make_text(vm, LONG_TEXT, &text));
+    TRY(make_text(vm, "", &out));
+    TRY(make_text(vm, "", &size));
+    TRY(make_text(vm, "", &result));
+    TRY(expect(vm, CALL(find(vm, "fclose"), NULL, out), LW_SIGNAL, "another call"));
+    TRY(CALL(find(vm, "strcpy"), result, out, text));
+    assert_string_equal(lw_get_string(result), LONG_TEXT);
+    TRY(CALL(find(vm, "getenv"), result, text));
+    assert_string_equal(lw_get_class(result), LW_NULL_CLASS);
+    lw_set_int(size, MANY_BYTES);
+    TRY(CALL(find(vm, "memset"), result, out, size, size));
+    TRY(CALL(find(vm, "gmtime_r"), result, size));
+    assert_non_null(lw_get_payload(result, NULL, NULL));
+    TRY(CALL(find(vm, "nrand48"), result, size));
+    assert_int_equal(lw_child_count(size), 3);
+
+    lw_plugin *natives;
+    TRY(lw_load(vm, NATIVES, NULL, &natives));
+    return lw_unload(natives);
+}
+
 lw_status a_rollback(lw_vm *vm)
 {
     const char *paths[] = {sessions->path, unmarked->path, refusing->path};

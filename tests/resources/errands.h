@@ -12,6 +12,7 @@
     X(a_first_load)                                                                                \
     X(a_transaction)                                                                               \
     X(named_lanes_and_private_copies)                                                              \
+    X(a_c_library)                                                                                 \
     X(a_rollback)                                                                                  \
     X(filling_in_defaults)                                                                         \
     X(a_plugins_helpers)                                                                           \

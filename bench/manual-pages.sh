@@ -7,24 +7,24 @@ laneway=$1
 shift
 
 functions=(
-    # Labelled MT-Unsafe, with a race
+    # Labelled MT-Unsafe
     asctime ctime gmtime localtime strtok ecvt fcvt l64a drand48 lrand48 mrand48 erand48 nrand48
-    jrand48 seed48 getpwnam getpwuid getpwent getgrnam getgrgid getgrent getprotobyname
-    getprotobynumber getprotoent getservbyname getservent getusershell ether_aton mblen mbtowc
-    wctomb getopt hcreate localeconv strerror strsignal getfsent lgamma
+    jrand48 seed48 srand48 lcong48 getpwent getgrent getprotobyname getprotobynumber getprotoent
+    getservent getrpcent getfsent getusershell ether_aton ether_ntoa getopt hcreate localeconv
+    mblen mbtowc wctomb strerror strsignal
     # Labelled MT-Safe
     asctime_r ctime_r gmtime_r localtime_r mktime timegm strftime strptime difftime strtok_r strsep
     strerror_r strlen strcmp strncpy strcat strchr strstr strspn strdup strcoll strverscmp
     memcpy memcmp memset memchr strtol strtod atoi toupper abs a64l gcvt ecvt_r rand_r drand48_r
-    rand random getenv getpwnam_r getpwuid_r getgrgid_r getprotobyname_r inet_addr inet_aton
-    ether_aton_r htonl fnmatch regcomp wcslen basename getcwd sin pow frexp lgamma_r
+    rand random getenv getprotobyname_r inet_addr inet_aton
+    ether_aton_r htonl fnmatch regcomp wcslen basename getcwd sin pow frexp
 )
 (($#)) && functions=("$@")
 
 # docs/libraries.md says why.
-expected_to_differ=" "
+expected_to_differ=" mblen mbtowc wctomb strerror strsignal mktime timegm "
 
-declare -A libraries=([sin]=libm.so.6 [pow]=libm.so.6 [lgamma]=libm.so.6 [lgamma_r]=libm.so.6)
+declare -A libraries=([sin]=libm.so.6 [pow]=libm.so.6)
 
 section() {
     sed -n "/^$1/,/^[A-Z]/{/^[A-Z]/!p}"

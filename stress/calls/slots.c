@@ -134,6 +134,16 @@ uint64_t digest_value(uint64_t digest, lw_value *value)
     return digest;
 }
 
+/* Linux puts the heap, the stacks and position-independent code in this range. */
+static uint64_t digest_struct(uint64_t digest, const char *bytes, size_t length)
+{
+    for (uint64_t word; length >= sizeof word; length -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        digest = digest_number(digest, word >> 40 && !(word >> 48) ? 1 : word);
+    }
+    return digest_bytes(digest, bytes, length);
+}
+
 uint64_t digest_typed(uint64_t digest, lw_value *value, lw_type type)
 {
     if (!type.c || type.dimensions || (type.kind != LW_KIND_STRING && type.kind != LW_KIND_OBJECT))
@@ -143,5 +153,6 @@ uint64_t digest_typed(uint64_t digest, lw_value *value, lw_type type)
     digest = digest_number(digest, is_null_pointer(value));
     digest = digest_number(digest, type.kind == LW_KIND_OBJECT && lw_get_int(value));
     digest = digest_bytes(digest, lw_get_string(value), lw_get_string_length(value));
-    return digest_bytes(digest, payload, length);
+    return type.kind == LW_KIND_OBJECT && length ? digest_struct(digest, payload, length)
+                                                 : digest_bytes(digest, payload, length);
 }

@@ -174,10 +174,12 @@ static void examine(desk *at)
     at->about->examined = true;
     if (!at->about->lead_count)
         return;
-    if (at->all->engine == ENGINE_RECORDER)
+    if (at->all->engine == ENGINE_RECORDER) {
+        examine_results(at);
         examine_races(at);
-    else
+    } else {
         examine_on_threads(at);
+    }
     if (at->about->result.calls > at->about->result.refusals)
         examine_session(at);
     examine_reentry(at);

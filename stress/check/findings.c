@@ -89,6 +89,22 @@ static bool is_librarys_affair(const desk *at, trace in, const conflict *found)
     return false;
 }
 
+static bool precedes_atomic(trace in, const event *made)
+{
+    for (const event *each = made; each < in.events + in.count; each++)
+        if (each->kind == EVENT_ATOMIC && each->step == made->step)
+            return true;
+    return false;
+}
+
+/* So may libc when it is the subject, until a call has let go of its last lock. */
+static bool is_libcs_affair(const desk *at, trace in, const conflict *found)
+{
+    place pc = found->second->pc;
+    return role_at(at, pc) == MODULE_PLUGIN && is_system_library(module_path(at, pc)) &&
+           precedes_atomic(in, found->first) && precedes_atomic(in, found->second);
+}
+
 /* What the runtime stores in a plugin's memory is its output, and never an atomic of the plugin's.
  */
 static bool is_plain(desk *at, const event *made)
@@ -107,10 +123,12 @@ bool refine(desk *at, const take *in, conflict *found)
         (ask(at, symbols_atomic_data, second->address) ||
          (ask(at, symbols_atomic_code, first->pc) && ask(at, symbols_atomic_code, second->pc))))
         return false;
-    if (is_librarys_affair(at, in->events, found) || ask(at, symbols_of_streams, first->site) ||
-        ask(at, symbols_of_streams, second->site) || ask(at, symbols_of_streams, first->address))
+    if (is_librarys_affair(at, in->events, found) || is_libcs_affair(at, in->events, found) ||
+        ask(at, symbols_of_streams, first->site) || ask(at, symbols_of_streams, second->site) ||
+        ask(at, symbols_of_streams, first->address))
         found->level = SEVERITY_SUSPECT;
-    else if (is_plain(at, first) || is_plain(at, second))
+    else if (is_plain(at, first) || is_plain(at, second) ||
+             first->marks & second->marks & MARK_LENT)
         found->level = SEVERITY_RACE;
     return true;
 }

@@ -142,6 +142,9 @@ bool is_exposed(const touch *own, const touch *other);
 /* races.c */
 void examine_races(desk *at);
 
+/* results.c */
+void examine_results(desk *at);
+
 /* witness.c */
 
 /* Forces switches in step `paused` of a serial take, whose next step is another VM's call.

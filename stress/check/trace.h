@@ -68,7 +68,8 @@ enum {
     MARK_MOVE = 2,     /* a whole aligned word, moved as an atomic load or store would be */
     MARK_VAGUE = 4,    /* it may be harmless or not have happened, so it needs a witness */
     MARK_COMPARES = 8, /* an atomic that writes only if it finds what it expects */
-    MARK_SERIAL = 16   /* in a hook that the host runs one at a time */
+    MARK_SERIAL = 16,  /* in a hook that the host runs one at a time */
+    MARK_LENT = 32     /* it stores a pointer to memory that the host has only lent */
 };
 
 /* The first threads are the VMs'. The rest are for those that a plugin starts. */

@@ -18,6 +18,7 @@ enum {
     PATH_SIZE = 1024,
     NAME_SIZE = 64,
     OUTCOME_SIZE = 160,
+    RETURNED_BYTES = 24,
     VMS = 2
 };
 
@@ -52,6 +53,8 @@ typedef struct outcome {
     bool called_back; /* through an object among its arguments */
     bool wavered;     /* with NEXT_AT_ONCE: it did not always come out as it had alone */
     uint64_t digest;
+    place returned;   /* a pointer that a C function gave, if it is to watched memory; else 0 */
+    uint64_t content; /* a digest of the first RETURNED_BYTES there */
     char text[OUTCOME_SIZE];
 } outcome;
 

@@ -40,3 +40,9 @@ void recorder_forbid(const void *address)
 {
     (void)address;
 }
+
+place recorder_watched_place(uintptr_t address, size_t size)
+{
+    (void)address, (void)size;
+    return 0;
+}

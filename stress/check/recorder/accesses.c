@@ -88,6 +88,8 @@ void access_end(void)
     memcpy(&done->value, pointer_to(pending.address), done->size);
     if (done->kind == EVENT_READ && !(done->marks & MARK_VAGUE) && heap_is_hosts(done->value))
         this_step.recalled = done->value;
+    if (done->kind == EVENT_WRITE && heap_is_hosts(done->value))
+        done->marks |= MARK_LENT;
     if (is_change(done) && realm_of(done->address) >= REALM_MODULE && heap_is_fresh(done->value))
         heap_seal();
 }

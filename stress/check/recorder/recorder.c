@@ -183,6 +183,12 @@ void recorder_order(event_kind kind, const void *object)
         record((event){.kind = (uint8_t)kind, .address = (uintptr_t)object}, 0, 0);
 }
 
+place recorder_watched_place(uintptr_t address, size_t size)
+{
+    return attached && pages_hold(address) && pages_hold(address + size - 1) ? place_of(address)
+                                                                             : 0;
+}
+
 bool wait_for_others(void)
 {
     heap_seal();

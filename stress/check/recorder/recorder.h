@@ -45,4 +45,7 @@ void recorder_order(event_kind kind, const void *object);
 /* From now on, it is an event for a plugin to pass this address to the host as a first argument. */
 void recorder_forbid(const void *address);
 
+/* The address as a place, if that many bytes there are watched; else 0. */
+place recorder_watched_place(uintptr_t address, size_t size);
+
 #endif

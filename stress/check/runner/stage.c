@@ -79,6 +79,26 @@ static void hide_scratch(char *text)
         memmove(mempcpy(at, shown, strlen(shown)), at + length, strlen(at + length) + 1);
 }
 
+static bool has_c_pointers(const call *made)
+{
+    bool found = lw_describe(made->proc)->signature->result.kind == LW_KIND_OBJECT;
+    for (size_t i = 0; i < made->argc; i++)
+        found |= call_parameter(made, i)->type.kind == LW_KIND_OBJECT;
+    return found && lw_describe(made->proc)->prototype;
+}
+
+/* Addresses vary with the schedule, so they are no part of the outcome. */
+static void describe_pointers(outcome *to, const call *made, lw_status status)
+{
+    to->digest = call_digest(status, made, status == LW_OK);
+    if (lw_describe(made->proc)->signature->result.kind != LW_KIND_OBJECT)
+        return;
+    uintptr_t address = (uintptr_t)lw_get_int(made->result);
+    to->returned = recorder_watched_place(address, RETURNED_BYTES);
+    if (to->returned) // NOLINTNEXTLINE(performance-no-int-to-ptr): values hold addresses so
+        to->content = digest_bytes(0, (const void *)address, RETURNED_BYTES);
+}
+
 static void describe(outcome *to, const call *made, const lw_vm *vm, lw_status status)
 {
     char *text = NULL;
@@ -94,6 +114,8 @@ static void describe(outcome *to, const call *made, const lw_vm *vm, lw_status s
     length = strlen(text);
     to->refused = status != LW_OK;
     to->digest = digest_bytes(0, text, length);
+    if (has_c_pointers(made))
+        describe_pointers(to, made, status);
     size_t kept = length < OUTCOME_SIZE ? length : character_start(text, OUTCOME_SIZE - 4);
     snprintf(to->text, OUTCOME_SIZE, "%.*s%s", (int)kept, text, kept < length ? "..." : "");
     free(text);

@@ -1,19 +1,23 @@
 file(GLOB command_sources CONFIGURE_DEPENDS *.c shell/*.c)
-add_executable(laneway_command ${command_sources})
-target_link_libraries(laneway_command
+add_library(laneway_subcommands MODULE ${command_sources})
+target_link_libraries(laneway_subcommands
     PRIVATE laneway laneway_stress laneway_check laneway_bench PkgConfig::JANSSON
-            PkgConfig::LIBXML2 ${CMAKE_DL_LIBS} m)
-add_dependencies(laneway_command laneway_editing laneway_lister)
-set_target_properties(laneway_command PROPERTIES OUTPUT_NAME laneway EXPORT_NAME command)
-add_executable(Laneway::command ALIAS laneway_command)
+            PkgConfig::LIBEDIT PkgConfig::LIBXML2 ${CMAKE_DL_LIBS} m)
+set_target_properties(laneway_subcommands PROPERTIES OUTPUT_NAME command PREFIX "")
+laneway_add_helper(laneway_subcommands)
 
-# The command takes only the header: see shell/libedit.h.
-add_library(laneway_editing MODULE shell/module/editing.c)
-target_link_libraries(laneway_editing PRIVATE PkgConfig::LIBEDIT)
-target_include_directories(laneway_command SYSTEM PRIVATE
-    $<TARGET_PROPERTY:PkgConfig::LIBEDIT,INTERFACE_INCLUDE_DIRECTORIES>)
-set_target_properties(laneway_editing PROPERTIES OUTPUT_NAME editing PREFIX "")
-laneway_add_helper(laneway_editing)
+add_executable(laneway_command launcher/launcher.c ../stress/calls/installed.c
+                               ../stress/sandbox/interposers.c)
+target_compile_definitions(laneway_command PRIVATE HELPER_DIRECTORY="${helper_directory}")
+target_link_libraries(laneway_command PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(laneway_command laneway_subcommands laneway_lister)
+set_target_properties(laneway_command PROPERTIES OUTPUT_NAME laneway EXPORT_NAME command)
+target_link_options(laneway_command PRIVATE LINKER:--export-dynamic)
+add_executable(Laneway::command ALIAS laneway_command)
+# A sanitizer's C++ support must be in the program.
+if(LANEWAY_SANITIZE)
+    set_target_properties(laneway_command PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 
 # Writing these runs the command.
 if(NOT LANEWAY_SANITIZE AND (CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING))

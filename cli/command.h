@@ -17,6 +17,9 @@ static inline exit_status worse_status(exit_status one, exit_status other)
     return one == EXIT_WRONG || other == EXIT_WELL ? one : other;
 }
 
+/* What the launcher calls, with the program's own arguments. */
+__attribute__((visibility("default"))) int command_main(int argc, char **argv);
+
 exit_status command_inspect(int argc, char **argv);
 exit_status command_call(int argc, char **argv);
 exit_status command_stress(int argc, char **argv);

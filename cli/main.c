@@ -60,7 +60,7 @@ static exit_status dispatch(int argc, char **argv)
                 *argv[0] == '-' ? "options go after the command" : "'laneway --help' lists them");
 }
 
-int main(int argc, char **argv)
+int command_main(int argc, char **argv)
 {
     if (!output_open())
         return EXIT_TROUBLE;

@@ -42,11 +42,11 @@ static bool await_key(EditLine *line)
         if (signal_pending(SIGINT))
             return false;
         if (signal_take(SIGWINCH))
-            libedit->el_resize(line);
+            el_resize(line);
         if (signal_take(SIGCONT)) {
-            libedit->el_set(line, EL_PREP_TERM, 0);
-            libedit->el_set(line, EL_PREP_TERM, 1);
-            libedit->el_set(line, EL_REFRESH);
+            el_set(line, EL_PREP_TERM, 0);
+            el_set(line, EL_PREP_TERM, 1);
+            el_set(line, EL_REFRESH);
         }
     } while (!await_ready(STDIN_FILENO, POLLIN));
     return !signal_pending(SIGINT);
@@ -80,28 +80,24 @@ static unsigned char on_tab(EditLine *line, int key)
     return tab_complete(line, editor.screen, editor.owner);
 }
 
-bool editor_open(shell *owner, problem *why)
+void editor_open(shell *owner)
 {
-    if (!libedit_load(why))
-        return false;
     locale_t previous = uselocale(text_locale());
     editor.owner = owner;
     editor.screen = output_is_terminal() ? output() : stderr;
     editor.past = history_recall();
-    EditLine *line = editor.line =
-        allocated(libedit->el_init("laneway", stdin, editor.screen, stderr));
-    libedit->el_set(line, EL_PROMPT, prompt);
-    libedit->el_set(line, EL_GETCFN, read_character);
-    libedit->el_set(line, EL_HIST, libedit->history, editor.past);
-    libedit->el_set(line, EL_ADDFN, "laneway-complete", "Complete the word", on_tab);
-    libedit->el_set(line, EL_EDITOR, "emacs");
-    libedit->el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
-    libedit->el_set(line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
-    libedit->el_set(line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
-    libedit->el_source(line, NULL);
-    libedit->el_set(line, EL_BIND, "^I", "laneway-complete", NULL);
+    EditLine *line = editor.line = allocated(el_init("laneway", stdin, editor.screen, stderr));
+    el_set(line, EL_PROMPT, prompt);
+    el_set(line, EL_GETCFN, read_character);
+    el_set(line, EL_HIST, history, editor.past);
+    el_set(line, EL_ADDFN, "laneway-complete", "Complete the word", on_tab);
+    el_set(line, EL_EDITOR, "emacs");
+    el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
+    el_set(line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
+    el_set(line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
+    el_source(line, NULL);
+    el_set(line, EL_BIND, "^I", "laneway-complete", NULL);
     uselocale(previous);
-    return true;
 }
 
 char *editor_read(void)
@@ -110,11 +106,11 @@ char *editor_read(void)
     fflush(output());
     signal_take(SIGINT);
     signal_take(SIGCONT);
-    libedit->el_set(editor.line, EL_PREP_TERM, 1);
+    el_set(editor.line, EL_PREP_TERM, 1);
     ioctl(STDIN_FILENO, FIONREAD, &editor.typed_ahead);
     int count;
-    const char *typed = libedit->el_gets(editor.line, &count);
-    libedit->el_set(editor.line, EL_PREP_TERM, 0);
+    const char *typed = el_gets(editor.line, &count);
+    el_set(editor.line, EL_PREP_TERM, 0);
 
     char *line = NULL;
     if (signal_take(SIGINT)) {

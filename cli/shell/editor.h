@@ -4,7 +4,7 @@
 
 #include "cli/shell/shell.h"
 
-bool editor_open(shell *owner, problem *why);
+void editor_open(shell *owner);
 
 /* Prompts for a line, which the caller frees. Ctrl-C gives an empty one, and Ctrl-D gives NULL. */
 char *editor_read(void);

@@ -32,26 +32,26 @@ static void make_folders_for(char *path)
 
 History *history_recall(void)
 {
-    History *lines = allocated(libedit->history_init());
+    History *lines = allocated(history_init());
     HistEvent event;
-    libedit->history(lines, &event, H_SETSIZE, MOST_LINES);
-    libedit->history(lines, &event, H_SETUNIQUE, 1);
+    history(lines, &event, H_SETSIZE, MOST_LINES);
+    history(lines, &event, H_SETUNIQUE, 1);
     char path[PATH_MAX];
     if (find_file(path))
-        libedit->history(lines, &event, H_LOAD, path);
+        history(lines, &event, H_LOAD, path);
     return lines;
 }
 
 void history_remember(History *lines, const char *line)
 {
     HistEvent event;
-    libedit->history(lines, &event, H_ENTER, line);
+    history(lines, &event, H_ENTER, line);
     char path[PATH_MAX];
     if (!find_file(path))
         return;
     History *saved = history_recall();
-    libedit->history(saved, &event, H_ENTER, line);
+    history(saved, &event, H_ENTER, line);
     make_folders_for(path);
-    libedit->history(saved, &event, H_SAVE, path);
-    libedit->history_end(saved);
+    history(saved, &event, H_SAVE, path);
+    history_end(saved);
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_SHELL_HISTORY_H
 #define CLI_SHELL_HISTORY_H
 
-#include "cli/shell/libedit.h"
+#include <histedit.h>
 
 /* Those of earlier runs. The caller gives them to history_end. */
 History *history_recall(void);

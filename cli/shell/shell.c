@@ -126,10 +126,7 @@ static void run_script(shell *self)
 static void run_terminal(shell *self)
 {
     problem why;
-    if (!editor_open(self, &why)) {
-        shell_fail(self, &why);
-        return;
-    }
+    editor_open(self);
     for (char *typed; !self->has_quit && (typed = editor_read()); free(typed)) {
         char *line = typed;
         if (script_trim(&line, &why))

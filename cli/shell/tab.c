@@ -46,8 +46,8 @@ static void replace_word(EditLine *line, const char *typed, const char *word, si
     }
     if (is_whole)
         *end = ' ';
-    libedit->el_deletestr(line, (int)mbstowcs(NULL, typed, 0));
-    libedit->el_insertstr(line, quoted);
+    el_deletestr(line, (int)mbstowcs(NULL, typed, 0));
+    el_insertstr(line, quoted);
     free(quoted);
 }
 
@@ -102,7 +102,7 @@ static unsigned char choose(EditLine *line, FILE *screen, words choices, const c
 
 unsigned char tab_complete(EditLine *line, FILE *screen, shell *self)
 {
-    const LineInfo *info = libedit->el_line(line);
+    const LineInfo *info = el_line(line);
     char *text = allocated(strndup(info->buffer, (size_t)(info->cursor - info->buffer)));
     const char *typed = last_word(text);
     words all;

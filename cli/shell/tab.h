@@ -2,8 +2,8 @@
 #ifndef CLI_SHELL_TAB_H
 #define CLI_SHELL_TAB_H
 
-#include "cli/shell/libedit.h"
 #include "cli/shell/shell.h"
+#include <histedit.h>
 
 /* Extends the word before the cursor as far as is certain, or else shows the choices. Gives one of
  * libedit's CC_ codes. */

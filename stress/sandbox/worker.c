@@ -1,4 +1,5 @@
 /* The worker's side. */
+#include "stress/sandbox/interposers.h"
 #include "stress/sandbox/keeper.h"
 #include "stress/sandbox/scratch.h"
 #include "stress/sandbox/walls.h"
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -18,7 +18,6 @@
 
 /* Copied on entry, since a plugin can change the environment. */
 static char scratch[PATH_MAX];
-static bool walled;
 
 const char *sandbox_first_directory(void)
 {
@@ -26,30 +25,6 @@ const char *sandbox_first_directory(void)
     if (!*path && !getcwd(path, sizeof path))
         *path = '\0';
     return path;
-}
-
-/* LeakSanitizer's hook. It works by tracing the process, which the walls forbid. */
-// NOLINTBEGIN(bugprone-reserved-identifier)
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void);
-int __lsan_is_turned_off(void)
-{
-    return walled;
-}
-// NOLINTEND(bugprone-reserved-identifier)
-
-/* The C library's ignores TMPDIR, and the walls deny /tmp. Plugins get this one in its place. */
-__attribute__((visibility("default"))) FILE *tmpfile(void)
-{
-    int descriptor = memfd_create("tmpfile", 0);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
-    if (!file && descriptor >= 0)
-        close(descriptor);
-    return file;
-}
-
-__attribute__((visibility("default"))) FILE *tmpfile64(void)
-{
-    return tmpfile();
 }
 
 static bool cap(unsigned resource, rlim_t most)
@@ -113,12 +88,12 @@ bool sandbox_enter(sandbox_limits limits, problem *why)
         return problem_set(why, PROBLEM_SYSTEM, "a worker must be started by the laneway command");
     snprintf(scratch, sizeof scratch, "%s", folder);
     sandbox_first_directory(); /* noted before anything can change it */
-    walled = strcmp(walls, NO_WALLS) != 0;
+    sandbox_is_walled = strcmp(walls, NO_WALLS) != 0;
 
     if (!cap_resources(limits))
         return problem_set(why, PROBLEM_SYSTEM, "cannot cap the worker's resources: %s",
                            strerror(errno));
-    int error = walled ? raise_walls(limits.forks) : 0;
+    int error = sandbox_is_walled ? raise_walls(limits.forks) : 0;
     return !error || problem_set(why, PROBLEM_SYSTEM,
                                  "cannot enter the sandbox: %s; --no-sandbox runs the plugin with "
                                  "all of your rights",
@@ -147,7 +122,7 @@ pid_t sandbox_fork(double seconds)
     if (child != 0)
         return child;
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || !sandbox_kill_after(seconds) ||
-        (walled && syscalls_confine_child() != 0))
+        (sandbox_is_walled && syscalls_confine_child() != 0))
         _Exit(EXIT_FAILURE);
     return 0;
 }

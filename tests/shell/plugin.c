@@ -21,12 +21,13 @@ PROCEDURE(edition)
     RETURNINT(EDITION);
 }
 
-/* libedit has a function of this name. */
-__attribute__((visibility("default"))) rxinteger history;
+/* Libraries that the command uses have functions of these names. */
+__attribute__((visibility("default"))) rxinteger history, crc32;
 
 PROCEDURE(count)
 {
-    RETURNINT(++history);
+    history = ++crc32;
+    RETURNINT(history);
 }
 
 PROCEDURE(crash)

@@ -52,7 +52,8 @@ function(_laneway_link_whole target)
         COMMAND ${CMAKE_COMMAND} -E rm ${object}
         VERBATIM)
     target_compile_options(${target} PRIVATE -fno-lto)
-    target_link_options(${target} INTERFACE LINKER:--undefined=${anchor})
+    # A link option would not pass through a static library in a project from before CMake 3.17.
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -Wl,--undefined=${anchor})
 endfunction()
 
 function(add_dynamic_plugin_target name)
@@ -106,7 +107,7 @@ function(add_rxpa_provider_package name)
         ${copy} $<TARGET_FILE:${name}> ${directory}/${id}.rxplugin
         ${copy} $<TARGET_FILE:${name}_static> ${directory}/${id}.a
         ${copy} $<TARGET_FILE:${name}_static> ${directory}/${id}_static.a
-        VERBATIM)
+        COMMENT "Packaging the provider ${id}" VERBATIM)
     add_dependencies(${name}_package ${name} ${name}_static)
 endfunction()
 

@@ -17,8 +17,9 @@ cd build
 ls bin/rxdemo.rxplugin rxdemo_{static,decl}.a "other place/money.rxplugin"
 same "$(echo bin/providers/*)" "$(echo bin/providers/rxdemo{.a,.rxplugin,_static.a})"
 same "$(./plain | sort)" $'2nd-demo.unix demo.unlock reentrant\nrxdemo demo.unlock reentrant'
-same "$(./whole)" "rxdemo demo.unlock reentrant"
-same "$(./static)" "rxdemo demo.unlock reentrant"
+for host in whole static indirect; do
+    same "$("./$host")" "rxdemo demo.unlock reentrant"
+done
 
 # The recorder, which names the variable, is for x86-64.
 if [[ $(uname -m) == x86_64 ]]; then

@@ -25,13 +25,13 @@ static void *create(void)
     return calloc(1, sizeof(session));
 }
 
-/* The helper table does not tell its size, and an older one ends before callmethod. Services came
- * later than that, so a host that offers them has it. */
-static void *create_with_host(RXPA_UNUSED const rxpa_host_services_v1 *host)
+/* The helper table does not tell its size, and an older one ends before callmethod. The service
+ * object_set_type came later than that, so a host that offers one has the other. */
+static void *create_with_host(const rxpa_host_services_v1 *host)
 {
     session *made = create();
     if (made)
-        made->can_call_back = true;
+        made->can_call_back = rxpa_host_has_object_set_type(host);
     return made;
 }
 

@@ -16,8 +16,8 @@ add_library(laneway_bench STATIC
 target_compile_features(laneway_bench PRIVATE cxx_std_17)
 target_compile_options(laneway_bench PRIVATE -fno-plt)
 target_link_libraries(laneway_bench
-    PUBLIC laneway_stress
-    PRIVATE laneway laneway_dependencies benchmark::benchmark ${NSYNC_LIBRARY} m)
+    PUBLIC laneway_stress laneway_dependencies
+    PRIVATE laneway benchmark::benchmark ${NSYNC_LIBRARY} m)
 add_dependencies(laneway_bench ${helpers})
 
 if(LANEWAY_TESTS)

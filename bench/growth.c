@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
+/* A run at a scale below this leaves out the largest size, which cannot be made any shorter. */
+static const double BRIEF = 0.1;
+
 typedef struct sized_case {
     char name[128];
     call_case timed;
@@ -37,10 +40,11 @@ static void fill(bench_series *series, const sized_case *sized, size_t width, co
 void measure_growth(const growth_study *study, const bench_settings *settings, bench_report *report)
 {
     bench_grid *grid = add_grid(report, study->heading);
-    for (const size_t *size = study->sizes; *size; size++)
+    bool brief = settings->scale < BRIEF;
+    for (const size_t *size = study->sizes; size[brief]; size++)
         add_size(grid, *size, study->in_bytes);
 
-    sized_case cases[COUNT(grid->series)][COUNT(study->sizes)];
+    sized_case cases[COUNT(grid->series)][COUNT(study->sizes)] = {0};
     assert(study->count <= COUNT(cases));
     for (size_t i = 0; i < study->count; i++) {
         const growth_case *kind = &study->cases[i];

@@ -91,6 +91,7 @@ static void record(inquiry *run, bench_policy *under, bench_cost *cost)
         give_up(under, BENCH_FAILED, cost->threads, &latest->why);
     }
     waits_merge(&cost->waits, &latest->waits);
+    cost->compared += latest->compared;
     cost->differences += latest->differences;
     if (latest->differences > 0 && (cost->threads == 1 || under->policy == LW_LEGACY))
         run->answer->procedure.varies = true;
@@ -176,8 +177,8 @@ static void judge_differences(inquiry *run)
         const bench_cost *cost = first_to_differ(answer, under);
         if (cost) {
             problem_set(&run->latest.why, PROBLEM_PLUGIN,
-                        "gave wrong results (%" PRIu64 " of %" PRIu64 ")", cost->differences,
-                        cost->waits.count);
+                        "gave wrong results (%" PRIu64 " of %" PRIu64 " compared)",
+                        cost->differences, cost->compared);
             give_up(under, BENCH_FAILED, cost->threads, &run->latest.why);
         }
     }

@@ -4,6 +4,7 @@
 
 #include "bench/bench.h"
 #include "bench/waits.h"
+#include "stress/calls/declarations.h"
 #include "stress/calls/script.h"
 
 #include <laneway/plugin.h>
@@ -11,6 +12,7 @@
 typedef struct bench_question {
     char *path;
     lw_load_options options; /* all but the policy */
+    declarations declared;   /* as they were given */
     script calls;
     size_t line;    /* the one to measure */
     size_t threads; /* the most */
@@ -26,7 +28,8 @@ typedef struct bench_cost {
     char name[64]; /* of its samples */
     double ns;     /* a call, over all the threads; NaN unless it was measured and went right */
     bench_waits waits;
-    uint64_t differences; /* outcomes unlike the first call's, among waits.count */
+    uint64_t compared;    /* outcomes, with the first call's */
+    uint64_t differences; /* among those */
 } bench_cost;
 
 typedef enum bench_fate {
@@ -53,6 +56,7 @@ typedef struct bench_procedure {
     double opening_ns; /* to make a VM ready */
     double first_ns;
     double later_ns;
+    double digest_ns;
     uint64_t digest;    /* of the first call's outcome */
     bool varies;        /* outcomes differ even on the lane, so they cannot be compared */
     bool spoils_itself; /* the call changes its arguments, so each gets fresh ones */

@@ -35,9 +35,16 @@ bench_sample sample_of(const benchmark::BenchmarkReporter::Run &run)
     return sample;
 }
 
-struct Collector : benchmark::BenchmarkReporter {
-    bench_samples *samples = nullptr;
-    bool whole = true;
+class Collector : public benchmark::BenchmarkReporter
+{
+  public:
+    Collector(bench_samples *to, bool *all_kept) : samples(to), whole(all_kept)
+    {
+    }
+
+  private:
+    bench_samples *samples;
+    bool *whole;
 
     bool ReportContext(const Context & /*context*/) override
     {
@@ -49,7 +56,7 @@ struct Collector : benchmark::BenchmarkReporter {
         for (const Run &run : runs) {
             bench_sample sample = sample_of(run);
             if (run.run_type == Run::RT_Iteration && !samples_add(samples, &sample))
-                whole = false;
+                *whole = false;
         }
     }
 };
@@ -95,11 +102,11 @@ bool bench_run(bench_samples *samples)
     char *argv[] = {program, shuffle, nullptr};
     int argc = 2;
     benchmark::Initialize(&argc, argv);
-    Collector collector;
-    collector.samples = samples;
+    bool whole = true;
+    Collector collector(samples, &whole);
     benchmark::RunSpecifiedBenchmarks(&collector, "all");
     benchmark::ClearRegisteredBenchmarks();
-    return collector.whole;
+    return whole;
 }
 
 bench_machine bench_this_machine(void)

@@ -18,6 +18,9 @@
 static const double WATCHED_PART = 0.35;
 enum { FEW_CALLS = 20 };
 
+enum { FIRST_CALLS = 10 };
+static const double QUICK_NS = 5e7;
+
 /* Address space for a thread's stack and its heap. */
 static const size_t THREAD_MEMORY = (size_t)160 << 20;
 
@@ -44,10 +47,12 @@ static bool has_few_calls(const spell_plan *plan)
     return plan->known->later_ns * FEW_CALLS > plan->seconds * 1e9;
 }
 
-/* A slow call is made once more only if the first was much slower still. */
+/* Whether each thread first makes one call alone. A slow call is not made twice without reason. */
 static bool warms_up(const spell_plan *plan)
 {
-    return !has_few_calls(plan) || plan->known->first_ns > 2 * plan->known->later_ns;
+    const bench_procedure *known = plan->known;
+    return !has_few_calls(plan) || (double)plan->threads * known->later_ns < plan->seconds * 1e9 ||
+           known->first_ns > 2 * known->later_ns;
 }
 
 double spell_overhead(const spell_plan *plan, size_t abreast)
@@ -76,14 +81,19 @@ static bool timed_call(caller *self, bool fresh, bench_waits *waits)
     return made;
 }
 
-/* Where the same calls give the throughput, only the last is compared, after the clock stops. */
-static uint64_t watch_calls(caller *self, member *among, const spell_plan *plan, spell *seen)
+static void compare(const caller *self, uint64_t expected, spell *seen)
 {
-    const bench_procedure *known = plan->known;
-    bool compares = !known->varies && !has_few_calls(plan);
-    while (timed_call(self, known->spoils_itself, &seen->waits) &&
-           member_goes_on(among, seen->waits.count))
-        seen->differences += compares && caller_digest(self) != known->digest;
+    seen->compared++;
+    seen->differences += caller_digest(self) != expected;
+}
+
+/* The last call is left for the caller to compare, once the clock has stopped. */
+static uint64_t watch_calls(caller *self, member *among, bool fresh, const uint64_t *expected,
+                            spell *seen)
+{
+    while (timed_call(self, fresh, &seen->waits) && member_goes_on(among, seen->waits.count))
+        if (expected)
+            compare(self, *expected, seen);
     return seen->waits.count;
 }
 
@@ -91,24 +101,33 @@ static void take_part(member *among)
 {
     workshop *shop = (workshop *)among->argument;
     const spell_plan *plan = shop->plan;
+    const bench_procedure *known = plan->known;
     spell seen = {0};
     caller self;
     bool ready = caller_open(&self, plan->question, &shop->options) &&
                  (!warms_up(plan) || caller_call(&self, true));
+    /* A copy may rightly give addresses of its own, so it is compared only with itself. */
+    bool in_copy = plan->under->policy == LW_PRIVATE;
+    uint64_t expected = ready && in_copy ? caller_digest(&self) : known->digest;
+    bool compares = shop->watched && !known->varies && (!in_copy || warms_up(plan));
+    /* Where the watched calls also give the throughput, comparing must not slow them. */
+    bool compares_all =
+        compares && (!has_few_calls(plan) || known->digest_ns < known->later_ns / 100);
     member_ready(among);
 
     double cpu_ns = -time_on(CLOCK_THREAD_CPUTIME_ID);
     double began = now();
     uint64_t calls = 0;
     if (ready)
-        calls = shop->watched ? watch_calls(&self, among, plan, &seen)
-                              : count_calls(&self, among, plan->known->spoils_itself);
+        calls = shop->watched ? watch_calls(&self, among, known->spoils_itself,
+                                            compares_all ? &expected : NULL, &seen)
+                              : count_calls(&self, among, known->spoils_itself);
     double ended = now();
     cpu_ns += time_on(CLOCK_THREAD_CPUTIME_ID);
     if (self.failed)
         case_failed(&self.why);
-    else if (shop->watched)
-        seen.differences += caller_digest(&self) != plan->known->digest;
+    else if (compares)
+        compare(&self, expected, &seen);
 
     pthread_mutex_lock(&shop->mutex);
     shop->calls += calls;
@@ -116,6 +135,7 @@ static void take_part(member *among)
     shop->ended = fmax(shop->ended, ended);
     shop->cpu_ns += cpu_ns;
     waits_merge(&shop->board->result.waits, &seen.waits);
+    shop->board->result.compared += seen.compared;
     shop->board->result.differences += seen.differences;
     pthread_mutex_unlock(&shop->mutex);
     caller_close(&self);
@@ -195,13 +215,19 @@ static bench_fate make_first_calls(workshop *shop)
         snprintf(found->name, sizeof found->name, "%s", info->name);
         found->declared = info->declared;
         found->first_ns = found->later_ns = sample_call(&self, result);
+        found->digest_ns = -now();
         found->digest = caller_digest(&self);
+        found->digest_ns += now();
         for (size_t i = 0; i < self.measured->argc; i++)
             found->spoils_itself |= call_changed(self.measured, i);
     }
-    if (!self.failed && found->first_ns < shop->plan->seconds * 1e9) {
-        found->later_ns = sample_call(&self, result);
-        found->varies = caller_digest(&self) != found->digest;
+    /* A second call if there is time, and more while they are quick. */
+    double allowed = shop->plan->seconds * 1e9;
+    for (size_t i = 1; i < FIRST_CALLS && !self.failed && now() - start < allowed; i++) {
+        double taken = sample_call(&self, result);
+        found->later_ns = i == 1 ? taken : fmin(found->later_ns, taken);
+        found->varies |= caller_digest(&self) != found->digest;
+        allowed = fmin(allowed, QUICK_NS);
     }
     result->why = self.why;
     caller_close(&self);

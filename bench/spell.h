@@ -21,6 +21,7 @@ typedef struct spell {
     bench_procedure found; /* by the first calls */
     bench_sample sample;
     bench_waits waits;
+    uint64_t compared;
     uint64_t differences;
 } spell;
 

@@ -175,6 +175,7 @@ static exit_status run_procedure(const request *asked, const lw_load_options *op
     bench_question question = {
         .path = asked->operands.items[0],
         .options = *options,
+        .declared = asked->declared,
         .threads = asked->threads ? asked->threads : processors,
         .seconds = (asked->seconds > 0 ? asked->seconds : USUAL_SECONDS) * asked->scale,
         .rounds = asked->repetitions ? asked->repetitions : USUAL_ROUNDS,
@@ -234,9 +235,9 @@ exit_status command_bench(int argc, char **argv)
             "marking it reentrant is worth it. The call is made for real, perhaps millions\n"
             "of times, and from several threads at once even if it claims nothing.\n"
             "With no PLUGIN, measures Laneway against a bare call and two mutexes, in under\n"
-            "a minute: the suites calls, lane, mixed, rare, loads and policies. The suites\n"
-            "interfaces, values, objects and hosts run only on request. A missed goal is no\n"
-            "failure.\n",
+            "a minute: the suites calls, lane, mixed, rare, loads, policies and declared.\n"
+            "The suites interfaces, values and hosts run only on request. A missed goal\n"
+            "does not change the exit status.\n",
         .options = options,
     };
     lw_load_options loading = {0};

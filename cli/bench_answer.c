@@ -41,7 +41,7 @@ static double gain_of(const bench_answer *answer, const bench_policy *under, siz
     size_t base = column;
     while (base > 0 && isnan(legacy->costs[base].ns) && legacy->fate == BENCH_WORKED)
         base--;
-    return legacy->costs[base].ns / under->costs[column].ns;
+    return under->fate == BENCH_WORKED ? legacy->costs[base].ns / under->costs[column].ns : NAN;
 }
 
 static void write_failure(FILE *out, const bench_policy *under)
@@ -85,14 +85,22 @@ static const char *write_answer(FILE *out, const bench_answer *answer, double ga
     return worth ? "yes" : "no";
 }
 
+static void write_options(FILE *out, const char *option, words values)
+{
+    for (size_t i = 0; i < values.count; i++) {
+        fprintf(out, " %s ", option);
+        word_write(out, values.items[i]);
+    }
+}
+
 static void write_check(FILE *out, const bench_question *question, const bench_answer *answer)
 {
     fputs("laneway check ", out);
     word_write(out, question->path);
     fputs(" --only ", out);
     word_write(out, answer->procedure.name);
-    if (question->options.declarations)
-        fputs(" --declare ...", out);
+    write_options(out, "--declarations", question->declared.files);
+    write_options(out, "--declare", question->declared.texts);
 }
 
 static verdict judge(const bench_question *question, const bench_answer *answer)

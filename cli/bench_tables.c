@@ -32,7 +32,8 @@ amount amount_of(double value, const char *unit)
 typedef struct sheet {
     table rows;
     bool markdown;
-    size_t cells;
+    size_t line;
+    size_t column;
 } sheet;
 
 static void put(sheet *out, const char *text)
@@ -41,7 +42,13 @@ static void put(sheet *out, const char *text)
     size_t width = strlen(alignments);
     char cell[128];
     snprintf(cell, sizeof cell, "%s", text);
-    if (out->cells++ < width && isalpha((unsigned char)*text))
+    bool is_heading = out->line == 0;
+    bool ends_line = ++out->column == width;
+    if (ends_line) {
+        out->column = 0;
+        out->line++;
+    }
+    if (is_heading && isalpha((unsigned char)*text))
         for (size_t i = 0; cell[i] && (i == 0 || !out->markdown); i++)
             cell[i] = (char)toupper((unsigned char)cell[i]);
 
@@ -49,8 +56,8 @@ static void put(sheet *out, const char *text)
         table_cell(&out->rows, "%s", cell);
         return;
     }
-    fprintf(output(), "| %s %s", cell, out->cells % width ? "" : "|\n");
-    for (size_t i = 0; out->cells == width && i < width; i++)
+    fprintf(output(), "| %s %s", cell, ends_line ? "|\n" : "");
+    for (size_t i = 0; is_heading && ends_line && i < width; i++)
         fprintf(output(), "|--%c%s", alignments[i] == 'r' ? ':' : '-', i + 1 < width ? "" : "|\n");
 }
 

@@ -104,11 +104,12 @@ TEST(the_wide_suites_run_and_their_growth_follows_from_their_medians)
     skip_under_thread_sanitizer();
     bench(0, "--json", "--suite=interfaces", "--suite=values", "--suite=hosts", "--suite=objects");
     assert_suites_add_up();
-    json_t *medians = at("suites.1.series.16.medians");
-    double first = real_at(medians, "10") / real_at(medians, "1");
-    double second = real_at(medians, "100") / real_at(medians, "10");
-    assert_true(fabs(json_real_value(at("suites.1.series.16.growth")) - fmax(first, second)) <
-                1e-6);
+    json_t *series = at("suites.2.series.0");
+    json_t *medians = json_object_get(series, "medians");
+    double most = fmax(real_at(medians, "10") / real_at(medians, "1"),
+                       real_at(medians, "100") / real_at(medians, "10"));
+    most = fmax(most, real_at(medians, "1,000") / real_at(medians, "100"));
+    assert_true(fabs(real_at(series, "growth") - most) < 1e-6);
 }
 
 TEST(a_suites_tables_can_be_had_as_markdown)
@@ -162,7 +163,7 @@ static void assert_costs_one_row(const char *how, const char *said)
     assert_int_equal(json_array_size(at(REENTRANT ".costs")), 1);
     assert_int_equal(json_array_size(at(PRIVATE ".costs")), 2);
     assert_int_equal(json_array_size(at("benchmarks")), 7);
-    assert_true(json_is_null(at("answer.gain")));
+    assert_true(json_is_null(at("answer.gain")) && json_is_null(at(REENTRANT ".costs.0.gain")));
     assert_contains(text_at("answer.sentence"), "Do not mark skittish.startle reentrant");
 }
 
@@ -192,6 +193,24 @@ TEST(results_that_vary_on_the_lane_too_are_not_wrong)
     assert_text_at(REENTRANT ".outcome", "measured");
     assert_true(json_is_false(at("answer.compared")));
 }
+
+TEST(a_private_copy_may_give_an_address_of_its_own)
+{
+    ask(0, SKITTISH, "skittish.address");
+    assert_text_at(PRIVATE ".outcome", "measured");
+    assert_true(json_is_true(at("answer.compared")));
+}
+
+#if LW_HAVE_FFI
+TEST(a_declared_function_is_measured_and_the_check_command_declares_it_too)
+{
+    bench(0, "--json", "--threads=1", "libm.so.6", "--declare", "double cbrt(double);", "cbrt",
+          "27");
+    assert_text_at("benchmarks.2.name", "cbrt/reentrant/threads:1");
+    assert_text_at("answer.check",
+                   "laneway check libm.so.6 --only cbrt --declare 'double cbrt(double);'");
+}
+#endif
 
 TEST(a_policy_that_the_library_will_not_give_is_shown_with_the_reason)
 {

@@ -12,7 +12,7 @@ PROCEDURE(startle)
 {
     const char *how = GETSTRING(ARG0);
     inside++;
-    usleep(2000);
+    usleep(10000);
     int company = inside-- > 1;
     if (company && strcmp(how, "crash") == 0)
         abort();
@@ -28,6 +28,11 @@ PROCEDURE(startle)
 PROCEDURE(process)
 {
     RETURNINT(getpid());
+}
+
+PROCEDURE(address)
+{
+    RETURNINT((rxinteger)(intptr_t)&inside);
 }
 
 PROCEDURE(seven)
@@ -51,6 +56,7 @@ PROCEDURE(use_up)
 LOADFUNCS
 ADDPROC(startle, "skittish.startle", "b", ".int", "how=.string");
 ADDPROC(process, "skittish.process", "b", ".int", "");
+ADDPROC(address, "skittish.address", "b", ".int", "");
 ADDPROC(seven, "skittish.seven", "b", ".int", "");
 ADDPROC(seven, "skittish.`touch${IFS}ran`\"'<b>&#x0;\\U+0000@a_{b}^c\n!\xff", "b", ".int", "");
 ADDPROC(expect_seven, "skittish.expect_seven", "b", ".void", "number=.int");

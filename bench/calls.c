@@ -28,7 +28,8 @@ void time_calls(bench_state *state, const void *argument)
         fixture_open(&opened, timed->procedure);
     if (timed->prepare)
         timed->prepare(&opened, timed->size);
-    fixture_check(&opened, timed->argc, timed->expected);
+    for (int i = 0; i < WARMING_CALLS; i++)
+        fixture_check(&opened, timed->argc, timed->expected);
     call_repeatedly(&opened, timed->argc, bench_start(state));
     bench_stop(state);
     fixture_close(&opened);

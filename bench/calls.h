@@ -6,6 +6,9 @@
 #include "bench/fixture.h"
 #include "bench/shim.h"
 
+/* A thread keeps large blocks for reuse only once it has needed them a few times. */
+enum { WARMING_CALLS = 4 };
+
 typedef void preparation(fixture *opened, size_t size);
 
 typedef struct call_case {

@@ -215,9 +215,9 @@ static bench_fate make_first_calls(workshop *shop)
         snprintf(found->name, sizeof found->name, "%s", info->name);
         found->declared = info->declared;
         found->first_ns = found->later_ns = sample_call(&self, result);
-        found->digest_ns = -now();
+        double digesting = now();
         found->digest = caller_digest(&self);
-        found->digest_ns += now();
+        found->digest_ns = now() - digesting;
         for (size_t i = 0; i < self.measured->argc; i++)
             found->spoils_itself |= call_changed(self.measured, i);
     }

@@ -71,13 +71,32 @@ static void give_count(fixture *opened, size_t count)
     lw_set_int(opened->argv[0], (int64_t)count);
 }
 
+static void time_first_calls(bench_state *state, const void *argument)
+{
+    const call_case *timed = argument;
+    uint64_t calls = bench_start(state);
+    double taken = 0;
+    for (uint64_t i = 0; i < calls; i++) {
+        fixture opened;
+        fixture_open(&opened, timed->procedure);
+        timed->prepare(&opened, timed->size);
+        double start = now();
+        fixture_check(&opened, timed->argc, LW_OK);
+        taken += now() - start;
+        fixture_close(&opened);
+    }
+    bench_stop(state);
+    bench_note(state, "ns", taken / (double)calls);
+}
+
 static void time_copies(bench_state *state, const void *argument)
 {
     const call_case *timed = argument;
     fixture opened;
     fixture_open(&opened, "bench.ignore_reentrant");
     timed->prepare(&opened, timed->size);
-    succeeded(opened.vm, lw_value_copy(opened.result, opened.argv[0]));
+    for (int i = 0; i < WARMING_CALLS; i++)
+        succeeded(opened.vm, lw_value_copy(opened.result, opened.argv[0]));
     for (uint64_t left = bench_start(state); left > 0; left--)
         lw_value_copy(opened.result, opened.argv[0]);
     bench_stop(state);
@@ -106,6 +125,9 @@ static const growth_case bytes[] = {
     {{"a string, set by the host", .run = time_set_string}, .needs = 10},
     {{"a string in", "growth.initial_reentrant", 1, .prepare = give_text}, .needs = 10},
     {{"a string in and out", "bench.echo_reentrant", 1, .prepare = give_text}, .needs = 10},
+    {{"the same, as a VM's first call", "bench.echo_reentrant", 1, give_text,
+      .run = time_first_calls},
+     .needs = 10},
     {{"a string in, and out as a signal", "growth.complain_reentrant", 1, give_text,
       .expected = LW_SIGNAL},
      .needs = 10},

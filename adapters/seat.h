@@ -24,20 +24,19 @@ typedef enum lw_reservation {
 typedef struct lw_seat {
     alignas(LW_CACHE_LINE) _Atomic uint64_t progress; /* only the seat's thread writes it */
     _Atomic uint32_t reservation;                     /* an lw_reservation */
+    unsigned turns_owed; /* belongs to whoever is at the front of the queue for turns */
     struct lw_lane *lane;
     struct lw_caller *caller;
-
-    unsigned turns_owed; /* belongs to whoever is at the front of the queue for turns */
 
     /* The rest is private to the seat's thread. */
     bool wants_lane; /* it is waiting, or about to */
     bool holds_lock;
+    bool was_delayed; /* in this call */
+    bool met_others;  /* on its way into the lane, since that was last cleared */
     uint32_t streak;
     uint64_t streak_goes_on_at;
-    bool was_delayed;         /* in this call */
     lw_nanoseconds last_left; /* when the last call that was delayed ended */
     uint64_t calls_then;
-    bool met_others; /* on its way into the lane, since that was last cleared */
 } lw_seat;
 
 static inline uint64_t lw_seat_calls(const lw_seat *seat)

@@ -82,7 +82,7 @@ static void place(lw_methods *methods, lw_remembered *method)
 /* Leaves `from` empty. With no `to`, the methods are freed. */
 static void move_all(lw_methods *from, lw_methods *to)
 {
-    for (size_t i = 0; i < from->bucket_count; i++) {
+    for (size_t i = 0; from->buckets && i < from->bucket_count; i++) {
         for (lw_remembered *method; (method = from->buckets[i]);) {
             from->buckets[i] = method->next;
             if (to)

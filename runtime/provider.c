@@ -83,7 +83,8 @@ static lw_status note(quest *q, const char *place, const char *origin, const cha
     size_t repeated = strlen(place);
     if (strncmp(why, place, repeated) != 0 || why[repeated] != ' ')
         repeated = 0;
-    const char *const parts[] = {"\n  ", place, " (", origin, repeated ? "): it" : "): ", why + repeated};
+    const char *const parts[] = {
+        "\n  ", place, " (", origin, repeated ? "): it" : "): ", why + repeated};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         size_t length = q->length + strlen(parts[i]);
         if (length >= q->room) {

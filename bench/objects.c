@@ -79,7 +79,7 @@ static inline void time_steps(bench_state *state, const call_case *timed, step *
     fixture_open(&opened, "bench.add_reentrant");
     lw_plugin *plugin = load(opened.vm, timed->size);
     opened.proc = lw_find(opened.vm, timed->procedure);
-    lw_value *objects[MANY_CLASSES];
+    lw_value *objects[MANY_CLASSES] = {0};
     for (size_t i = 0; i < timed->size; i++) {
         objects[i] = lw_value_create(opened.vm);
         const lw_class_info *class = lw_plugin_class(plugin, i);

@@ -131,6 +131,9 @@ static bool report(reader *r, span specifiers, span declarator, const lw_declara
     const char *name = function->name->text;
     lw_prototype prototype = {
         .name = name, .symbol = label ? label : name, .in_header = p->in_header};
+    /* Such as glibc's __REDIRECT(name, (parameters), alias). */
+    if (p->in_header && *name == '_' && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))
+        return true;
     lw_token *end = p->at;
     r->out = r->room;
     if (!parse_parameters(r, function->parameters, &prototype)) {

@@ -94,8 +94,8 @@ static size_t directive_length(scanner *s)
     const char *at = s->at + 1 + strspn(s->at + 1, " \t");
     s->tokens->is_header |= starts(at, "if") || is_digit(*at);
     /* Pasted into one argument, a prototype may follow an #include on its line. */
-    char closer = starts(at, "include") ? '>' : '\n';
-    while (*at && *at != '\n' && *at != '\r' && at[-1] != closer) {
+    bool is_include = starts(at, "include");
+    while (*at && *at != '\n' && *at != '\r' && !(is_include && at[-1] == '>')) {
         size_t step = *at == '"' ? 1 + quoted_length(at + 1, '"') : comment_length(s, at);
         step += *at == '"' && at[step] == '"';
         at += step ? step : blank_length(at) ? blank_length(at) : 1;

@@ -45,6 +45,9 @@ static const lw_ctype TYPEDEFS[] = {
     INTEGER(ushort), INTEGER(uint), INTEGER(ulong),
     OTHER(bool, BOOL, .size = 1), OTHER(_Bool, BOOL, .size = 1),
     OTHER(float_t, REAL, .size = sizeof(float)), OTHER(double_t, REAL, .size = sizeof(double)),
+    OTHER(_Float32, REAL, .size = sizeof(float)), OTHER(_Float64, REAL, .size = sizeof(double)),
+    OTHER(_Float32x, REAL, .size = sizeof(double)), OTHER(_Float64x, EXOTIC),
+    OTHER(_Float16, EXOTIC), OTHER(timer_t, HANDLE, .pointers = 1),
     OTHER(FILE, HANDLE), OTHER(DIR, HANDLE), OTHER(locale_t, HANDLE, .pointers = 1),
     OTHER(iconv_t, HANDLE, .pointers = 1), OTHER(nl_catd, HANDLE, .pointers = 1),
     OTHER(mbstate_t, STRUCT, .size = sizeof(mbstate_t)),
@@ -55,6 +58,7 @@ static const lw_ctype TYPEDEFS[] = {
     /* zlib's and SQLite's */
     ALIAS(Byte, uint8_t), ALIAS(Bytef, uint8_t), ALIAS(uInt, unsigned), ALIAS(z_size_t, size_t),
     ALIAS(uLong, unsigned long), ALIAS(uLongf, unsigned long), ALIAS(z_off_t, off_t),
+    ALIAS(z_off64_t, int64_t), ALIAS(z_crc_t, uint32_t),
     OTHER(voidp, VOID, .pointers = 1), OTHER(voidpc, VOID, .pointers = 1, .consts = 1),
     OTHER(gzFile, HANDLE, .pointers = 1), OTHER(z_streamp, STRUCT, .pointers = 1),
     ALIAS(sqlite3_int64, int64_t), ALIAS(sqlite3_uint64, uint64_t),

@@ -85,6 +85,7 @@ TEST(a_prototype_may_be_pasted_in_any_of_these_ways)
         "#ifdef __cplusplus\nextern \"C\" {\n#endif\nsize_t strlen(const char *_Nullable s);\n}",
         "extern \u201CC\u201D size_t strlen(const char s[]) noexcept;",
         "#define API \\\n extern\nAPI size_t CALL strlen(const char *s);",
+        "#if defined A && (B \\\r\n || C)\n#endif\nextern size_t strlen(const char *s);",
         "ZEXTERN uLong ZEXPORT strlen OF((const char *s));",
         "__BEGIN_DECLS\nLUA_API size_t (strlen) (const char *s);\n__END_DECLS\n;",
         "DEPRECATED(\"why\") LZMA_API(size_t) strlen(const char *s) NOTHROW;",

@@ -22,7 +22,7 @@ functions=(
 (($#)) && functions=("$@")
 
 # docs/libraries.md says why.
-expected_to_differ=" mblen mbtowc wctomb strerror strsignal mktime timegm "
+expected_to_differ=" lcong48 mblen mbtowc wctomb strerror strsignal mktime timegm "
 
 declare -A libraries=([sin]=libm.so.6 [pow]=libm.so.6)
 

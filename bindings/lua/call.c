@@ -47,6 +47,11 @@ static lw_value *take_argument(lwl_call *call, const lw_parameter *parameter, in
         return take_default(crossing, parameter, value);
     if (type == LUA_TNONE)
         lwl_refuse(crossing, "value expected");
+    if (type == LUA_TNIL && parameter->type.c && parameter->type.c->form != LW_C_NUMBER) {
+        lw_value_clear(value);
+        lwl_check(crossing, lw_set_class(value, LW_NULL_CLASS));
+        return value;
+    }
     lw_value *own =
         type == LUA_TUSERDATA ? lwl_object_value(crossing, index, parameter->type) : NULL;
     if (own)

@@ -6,6 +6,8 @@
 #include "bindings/lua/objects.h"
 #include "bindings/lua/scalars.h"
 
+#include <string.h>
+
 enum { STACK_FOR_A_LEVEL = 8 };
 
 static lwl_slot declared_slot(lw_type type)
@@ -52,6 +54,10 @@ static lwl_object *push_opaque(lwl_crossing *crossing, const lw_value *value, lw
 
 LWL_INLINE bool push_usual(lua_State *L, lw_value *value, lw_type type)
 {
+    if (LWL_UNLIKELY(type.c) && strcmp(lw_get_class(value), LW_NULL_CLASS) == 0) {
+        lua_pushnil(L);
+        return true;
+    }
     return value && !type.dimensions && lwl_is_scalar(type.kind) &&
            lwl_give(L, type.kind, value, lw_value_numbers(value));
 }

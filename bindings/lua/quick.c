@@ -146,6 +146,8 @@ static bool is_quick(const lw_signature *signature)
 {
     if (!signature || signature->maximum > LWL_QUICK_ARGUMENTS)
         return false;
+    if (signature->result.c && signature->result.c->form != LW_C_NUMBER) /* it may be nil */
+        return false;
     for (size_t i = 0; i < signature->count; i++)
         if (signature->parameters[i].exposed || !is_flat(signature->parameters[i].type))
             return false;

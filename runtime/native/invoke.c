@@ -51,7 +51,6 @@ static lw_word invoke_by_ffi(const lw_invoker *invoker, lw_word *words)
 
 lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
 {
-#define TYPES LW_REGISTER_TYPES, LW_FOUR(int64_t), LW_FOUR(int64_t)
 #define ARGUMENTS LW_REGISTERS_OF(words), LW_FOUR_OF(rest, integer), LW_FOUR_OF(rest + 4, integer)
     if (invoker->further == 0)
         return invoke_by_ffi(invoker, words);
@@ -59,8 +58,8 @@ lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words)
     for (size_t i = 0; i < LW_FURTHER; i++)
         rest[i].integer = i < invoker->further ? words[LW_REGISTERS + i].integer : 0;
     if (invoker->returns_real)
-        return (lw_word){.real = ((double (*)(TYPES))invoker->function)(ARGUMENTS)};
-    return (lw_word){.integer = ((int64_t(*)(TYPES))invoker->function)(ARGUMENTS)};
+        return (lw_word){.real = ((lw_real_function *)invoker->function)(ARGUMENTS)};
+    return (lw_word){.integer = ((lw_integer_function *)invoker->function)(ARGUMENTS)};
 }
 
 void lw_invoker_prepare(lw_invoker *invoker, const lw_plan *plan, void *function, size_t *places)

@@ -44,9 +44,10 @@ void lw_invoker_prepare(lw_invoker *invoker, const lw_plan *plan, void *function
 
 lw_word lw_invoke_with_stack(const lw_invoker *invoker, lw_word *words);
 
-#define LW_FOUR(type) type, type, type, type
-#define LW_INTEGER_TYPES LW_FOUR(int64_t), int64_t, int64_t
-#define LW_REGISTER_TYPES LW_INTEGER_TYPES, LW_FOUR(double), LW_FOUR(double)
+/* Variadic, so that the call also suits a function that is, but was declared without its dots. */
+typedef int64_t lw_integer_function(int64_t, ...);
+typedef double lw_real_function(int64_t, ...);
+
 #define LW_FOUR_OF(w, as) (w)[0].as, (w)[1].as, (w)[2].as, (w)[3].as
 #define LW_INTEGERS_OF(w) LW_FOUR_OF(w, integer), (w)[4].integer, (w)[5].integer
 #define LW_REGISTERS_OF(w) LW_INTEGERS_OF(w), LW_FOUR_OF((w) + 6, real), LW_FOUR_OF((w) + 10, real)
@@ -59,11 +60,11 @@ LW_INLINE lw_word lw_invoke(const lw_invoker *invoker, lw_word *words)
     if (LW_UNLIKELY(!invoker->in_registers))
         result = lw_invoke_with_stack(invoker, words);
     else if (!invoker->has_reals)
-        result.integer = ((int64_t(*)(LW_INTEGER_TYPES))function)(LW_INTEGERS_OF(words));
+        result.integer = ((lw_integer_function *)function)(LW_INTEGERS_OF(words));
     else if (invoker->returns_real)
-        result.real = ((double (*)(LW_REGISTER_TYPES))function)(LW_REGISTERS_OF(words));
+        result.real = ((lw_real_function *)function)(LW_REGISTERS_OF(words));
     else
-        result.integer = ((int64_t(*)(LW_REGISTER_TYPES))function)(LW_REGISTERS_OF(words));
+        result.integer = ((lw_integer_function *)function)(LW_REGISTERS_OF(words));
     return result;
 }
 

@@ -77,7 +77,8 @@ static bool parse_parameters(reader *r, lw_token *open, lw_prototype *prototype)
         return true;
     do {
         if (lw_token_is(p->at, "..."))
-            prototype->flaw = "it is variadic, and varargs (...) are not supported";
+            prototype->flaw = "it is variadic, and varargs (...) are not supported; declare the "
+                              "parameters that you will pass in their place";
         else if (prototype->count == LW_MAX_C_PARAMETERS)
             prototype->flaw =
                 "more than " LW_QUOTE(LW_MAX_C_PARAMETERS) " parameters are not supported";

@@ -62,6 +62,12 @@ laneway_add_tests(command_tests
             command_echo command_specimen command_trespasser command_riddles
             command_dependent command_money command_forger command_modest command_spooler
             plugin_shapes example_host example_slug example_numbers example_tickets)
+if(LANEWAY_FFI)
+    target_sources(command_tests PRIVATE declared.c)
+    target_compile_definitions(command_tests PRIVATE SANITIZED=$<BOOL:${LANEWAY_SANITIZE}>
+        SPECIMENS="$<TARGET_FILE:specimens>" NATIVES="$<TARGET_FILE:natives>")
+    add_dependencies(command_tests specimens natives)
+endif()
 if(TARGET command_thread)
     add_dependencies(command_tests command_thread command_address)
     target_compile_definitions(command_tests PRIVATE

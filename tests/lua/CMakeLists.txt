@@ -11,6 +11,7 @@ string(REGEX MATCH thread races_are_fatal "${LANEWAY_SANITIZE}")
 laneway_add_tests(lua_tests SOURCES scripts.c host.c
     LIBRARIES lua_interpreter Laneway::laneway
     DEFINES SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}" BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
+            WITH_FFI=$<BOOL:${LANEWAY_FFI}>
             RACES_ARE_FATAL=$<BOOL:${races_are_fatal}>
     DEPENDS laneway_lua lua_probe lua_counter lua_lazy plugin_shapes example_lists example_numbers example_slug
             example_tickets example_lua_host)

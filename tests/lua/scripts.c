@@ -21,6 +21,12 @@ SCRIPT(collector)
 SCRIPT(gates)
 SCRIPT(debian_modules)
 
+TEST(lua_libraries)
+{
+    skip_if(!WITH_FFI, "this build has no libffi");
+    run_script("libraries");
+}
+
 TEST(lua_ungated)
 {
     skip_if(RACES_ARE_FATAL, "this is a data race");

@@ -279,6 +279,14 @@ TEST(floats_and_integers_mix_in_registers_and_on_the_stack)
                 -792.5);
 }
 
+TEST(a_variadic_function_can_be_declared_with_the_parameters_that_it_is_given)
+{
+    lw_value *text = blank();
+    RESULT(declared(LIBC, "int snprintf(char *s, size_t n, const char *, double, int)"), text,
+           number(20), string("%.1f %d"), real(2.5), number(-3));
+    assert_string_equal(lw_get_string(text), "2.5 -3");
+}
+
 TEST(a_returned_string_is_copied_whatever_its_bytes_and_null_is_not_empty)
 {
     lw_proc *label = declared(SPECIMENS, "const char *label(int)");

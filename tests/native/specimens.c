@@ -1,5 +1,6 @@
 /* A plain C library, with a function for each way of passing something. */
 #include <errno.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -142,4 +143,30 @@ long counter_next(struct counter *counter)
 void counter_free(struct counter *counter)
 {
     free(counter);
+}
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+struct counter *counter_locked(long start)
+{
+    static struct counter only;
+    pthread_mutex_lock(&mutex);
+    only.count = start;
+    pthread_mutex_unlock(&mutex);
+    return &only;
+}
+
+/* It counts its users. */
+struct counter *counter_shared(void)
+{
+    static struct counter only;
+    pthread_mutex_lock(&mutex);
+    only.count++;
+    pthread_mutex_unlock(&mutex);
+    return &only;
+}
+
+long follow(long *const *chain)
+{
+    return **chain;
 }

@@ -19,6 +19,14 @@ typedef struct lw_payload {
     alignas(max_align_t) unsigned char bytes[];
 } lw_payload;
 
+/* Zeros follow the bytes, for a C function that takes them for text, in UTF-8 or UTF-16. */
+enum { TERMINATOR = 2 };
+
+static size_t block_size(size_t length)
+{
+    return sizeof(lw_payload) + length + TERMINATOR;
+}
+
 static const char copy_gate_name[] = "(copy hooks)";
 
 static lw_lane *lane_of(const lw_payload *payload)
@@ -73,7 +81,7 @@ void lw_payload_drop(lw_value *value)
     /* Ending a session runs plugin code, as a finaliser does. */
     bool has_finalizer = !payload->finalized && payload->hooks && payload->hooks->finalize;
     if (!has_finalizer && lw_session_release_unless_last(payload->session)) {
-        lw_reserve_give(payload, sizeof *payload + payload->length);
+        lw_reserve_give(payload, block_size(payload->length));
         return;
     }
     payload->integer = value->integer;
@@ -89,7 +97,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
     if (length > LW_MAX_BYTES)
         return LW_SIZE_LIMIT;
     /* The old payload goes last, since the bytes may be in it. */
-    lw_payload *payload = lw_reserve_take(sizeof *payload + length);
+    lw_payload *payload = lw_reserve_take(block_size(length));
     if (!payload) {
         /* A copy hook has no way to pass this on. */
         if (lw_top->gate && lw_top->gate->name == copy_gate_name)
@@ -102,6 +110,7 @@ lw_status lw_payload_set(lw_value *value, const void *bytes, size_t length,
                             .length = length};
     if (length)
         memcpy(payload->bytes, bytes, length);
+    memset(payload->bytes + length, 0, TERMINATOR);
     if (value->payload)
         lw_payload_drop(value);
     attach(value, payload);

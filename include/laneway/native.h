@@ -34,7 +34,8 @@ typedef struct lw_c_type {
     bool is_const;  /* the function does not write through it */
 
     /* It has room for `count` elements, times the arguments for which `lengths` has a bit. For a
-     * pointer to a struct, `count` is the struct's size, or 0 if that is not known. */
+     * pointer to a struct, `count` is the struct's size, or 0 if that is not known, and a length
+     * that is only likely seems to be in bytes. */
     lw_c_sizing sizing;
     size_t count;
     unsigned lengths;

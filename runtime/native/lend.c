@@ -245,6 +245,21 @@ static bool lend_reference(lw_lender *lender, size_t index)
                      parameter->c.width);
 }
 
+/* A length that seems to be in bytes may count structs after all, so the room suits both, unless
+ * the structs would be too many for that to be likely. */
+static size_t struct_room(const lw_lender *lender, const lw_c_type *type)
+{
+    enum { UNKNOWN_ELEMENT = 256 };
+    size_t one = type->count ? type->count : UNKNOWN_STRUCT;
+    if (!type->lengths)
+        return one;
+    size_t length = lw_stated_count(lender, &(lw_c_type){.count = 1, .lengths = type->lengths});
+    if (length > LW_MAX_BYTES)
+        return length;
+    size_t all = length * (type->count ? type->count : UNKNOWN_ELEMENT);
+    return larger(one, type->sizing == LW_C_SIZED || all <= LARGEST_GUESS ? all : length);
+}
+
 static bool lend_struct(lw_lender *lender, size_t index)
 {
     const lw_passing *parameter = &lender->binding->slots[index].as;
@@ -254,10 +269,13 @@ static bool lend_struct(lw_lender *lender, size_t index)
         return lw_refuse(lender, index, LW_SIGNAL_INVALID_ARGUMENTS,
                          "must be a pointer that another call has returned");
     bytes own = bytes_of(value);
-    size_t size = parameter->c.count ? parameter->c.count : UNKNOWN_STRUCT;
+    size_t size = struct_room(lender, &parameter->c);
+    if (size > LW_MAX_BYTES)
+        return lw_refuse(lender, index, LW_SIGNAL_OUT_OF_RANGE, "would need more than %d bytes",
+                         LW_MAX_BYTES);
     if (own.size >= size && own.start != lw_value_text(value))
         return lend_in_place(loan, own);
-    if (parameter->c.is_const && !parameter->c.count && own.size)
+    if (parameter->c.is_const && !parameter->c.count && !parameter->c.lengths && own.size)
         size = own.size + READING_SLACK;
     if (!lend_copy(lender, loan, own, larger(size, own.size)))
         return false;

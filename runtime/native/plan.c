@@ -174,7 +174,9 @@ static void plan_buffer(lw_passing *made, const lw_prototype *prototype, size_t 
     const lw_ctype *type = &prototype->parameters[index].type;
     lw_c_type sized = made->c;
     read_bound(&sized, prototype, type);
-    if (sized.sizing == LW_C_UNSIZED)
+    bool is_whole_string = type->base == LW_BASE_CHAR && made->c.is_const &&
+                           has_ending(made->name, "path name file format fmt mode ");
+    if (sized.sizing == LW_C_UNSIZED && !is_whole_string)
         guess_length(&sized, prototype, index);
 
     bool is_void = type->base == LW_BASE_VOID;
@@ -193,6 +195,20 @@ static void plan_buffer(lw_passing *made, const lw_prototype *prototype, size_t 
         made->c = sized;
 }
 
+/* What follows may count structs, as for poll, or bytes, as for crypt_rn. */
+static void plan_struct(lw_c_type *c, const lw_prototype *prototype, size_t index)
+{
+    const lw_declared *parameter = &prototype->parameters[index];
+    const lw_ctype *type = &parameter->type;
+    c->count = type->count ? type->size * type->count : type->size;
+    c->count = c->count <= LW_MAX_BYTES ? c->count : 0;
+    if (type->base == LW_BASE_HANDLE || index + 1 == prototype->count || !is_length(parameter + 1))
+        return;
+    c->lengths = 2U << index;
+    bool counts_bytes = has_ending(parameter[1].name, "size sz bytes len length ");
+    c->sizing = counts_bytes ? LW_C_LIKELY_SIZED : LW_C_SIZED;
+}
+
 static lw_passing plan_parameter(const lw_prototype *prototype, size_t index)
 {
     const lw_declared *parameter = &prototype->parameters[index];
@@ -204,7 +220,7 @@ static lw_passing plan_parameter(const lw_prototype *prototype, size_t index)
     else if (depth == 1 && is_number(type))
         pass_as(&made, LW_C_REFERENCE, LW_KIND_INT);
     else if (depth == 1)
-        made.c.count = type->is_array ? type->size * type->count : type->size;
+        plan_struct(&made.c, prototype, index);
     else if (depth > 1 && !type->is_array)
         pass_as(&made, LW_C_REFERENCE,
                 depth == 2 && type->base == LW_BASE_CHAR ? LW_KIND_STRING : LW_KIND_OBJECT);

@@ -19,6 +19,7 @@ enum {
     ROUNDS = 48,
     LARGEST_INPUT = 4096,
     OUTPUT_ROOM = 1024,
+    STRUCT_ROOM = 65536,
     UNSIZED_BYTES = 64
 };
 
@@ -209,6 +210,8 @@ static void choose_lengths(draft *call)
                 continue;
             bool is_roomy = is_output(buffer) && c_type_at(call->info, j)->width > 1;
             int64_t wanted = is_roomy ? OUTPUT_ROOM : sizes[call->round % COUNT(sizes)];
+            if (buffer->type.c->form == LW_C_POINTER && buffer->type.c->sizing != LW_C_SIZED)
+                wanted = buffer->type.c->count ? (int64_t)buffer->type.c->count : STRUCT_ROOM;
             if (lengths & ((1U << j) - 1))
                 wanted = 1;
             if (call->lengths[j] < 0 || wanted < call->lengths[j])

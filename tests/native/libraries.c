@@ -458,6 +458,26 @@ TEST(a_blank_value_is_a_struct_of_zeros_that_lasts)
     }
 }
 
+TEST(structs_get_room_for_their_count_and_a_path_has_no_length)
+{
+    lw_value *items = blank();
+    RESULT(declared(SPECIMENS, "struct s { int a; }; void fill(struct s *, size_t count, int)"),
+           items, number(100000), number(1));
+    size_t size;
+    lw_get_payload(items, &size, NULL);
+    assert_int_equal(size, 100000 * sizeof(int));
+    lw_proc *cut = declared(LIBC, "int truncate(const char *path, off_t length)");
+    assert_int_equal(INT(cut, string("absent"), number(INT64_C(1) << 40)), -1);
+}
+
+TEST(bytes_are_followed_by_a_nul)
+{
+    lw_proc *length = declared(LIBC, "size_t strlen(const unsigned char *, int)");
+    for (size_t size = 1; size < 40; size++)
+        assert_int_equal(
+            INT(length, bytes("0123456789012345678901234567890123456789", size), number(1)), size);
+}
+
 TEST(a_returned_struct_of_plain_data_is_copied)
 {
     declared(LIBC, "struct tm *gmtime(const time_t *); char *asctime(const struct tm *);");

@@ -236,8 +236,8 @@ exit_status command_bench(int argc, char **argv)
             "of times, and from several threads at once even if it claims nothing.\n"
             "With no PLUGIN, measures Laneway against a bare call and two mutexes, in under\n"
             "a minute: the suites calls, lane, mixed, rare, loads, policies and declared.\n"
-            "The suites interfaces, values and hosts run only on request. A missed goal\n"
-            "does not change the exit status.\n",
+            "The suites interfaces, objects, values and hosts run only on request. A missed\n"
+            "goal does not change the exit status.\n",
         .options = options,
     };
     lw_load_options loading = {0};

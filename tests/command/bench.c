@@ -104,7 +104,8 @@ TEST(the_wide_suites_run_and_their_growth_follows_from_their_medians)
     skip_under_thread_sanitizer();
     bench(0, "--json", "--suite=interfaces", "--suite=values", "--suite=hosts", "--suite=objects");
     assert_suites_add_up();
-    json_t *series = at("suites.2.series.0");
+    assert_text_at("suites.3.name", "hosts");
+    json_t *series = at("suites.3.series.0");
     json_t *medians = json_object_get(series, "medians");
     double most = fmax(real_at(medians, "10") / real_at(medians, "1"),
                        real_at(medians, "100") / real_at(medians, "10"));

@@ -73,10 +73,9 @@ lw_status lw_fail_signal_n(lw_failure *failure, const char *procedure, int code,
     if (LW_LIKELY(words)) {
         /* The detail goes first, since it may be in the old words. */
         lw_write_text(words + lead, detail, length);
-        memcpy(words, procedure, name_length);
-        memcpy(words + name_length, raised.text, raised.length);
+        char *colon = mempcpy(mempcpy(words, procedure, name_length), raised.text, raised.length);
         if (length)
-            words[lead - 2] = ':', words[lead - 1] = ' ';
+            colon[0] = ':', colon[1] = ' ';
     }
     if (LW_UNLIKELY(words != old))
         lw_free(old);

@@ -80,7 +80,6 @@ LW_INLINE lw_status call_through(lw_adapter adapter, lw_frame *frame, lw_proc *p
     }
     call->result.integer = 0;
     call->result.real = 0;
-    call->signal.real = 0;
     lw_frame_pop(frame);
     return LW_OK;
 }

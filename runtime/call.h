@@ -97,6 +97,14 @@ LW_INLINE void lw_calls_forget(const lw_value *value)
             lw_frame_call(frame)->destination = NULL;
 }
 
+/* For a helper that may have written the signal's float. That raises nothing, so lw_call does not
+ * look at it, but the next call must not find it. */
+LW_INLINE void lw_call_note_float(void)
+{
+    if (LW_UNLIKELY(lw_frame_call(lw_top)->signal.real != 0))
+        lw_top->untidy = true;
+}
+
 /* Whether this thread has a procedure that has yet to return. */
 LW_INLINE bool lw_calls_may_have_handles(void)
 {

@@ -66,6 +66,7 @@ int lw_rxpa_call_method(void *receiver, const char *descriptor, rxinteger argc, 
     all[0] = receiver;
     for (size_t i = 1; i < count; i++)
         all[i] = argv[i - 1];
-    return lw_call(method, count, all, result) == LW_OK ? 0
-                                                        : pass_on(vm, LW_SIGNAL_FAILURE, signal);
+    lw_status status = lw_call(method, count, all, result);
+    lw_call_note_float();
+    return status == LW_OK ? 0 : pass_on(vm, LW_SIGNAL_FAILURE, signal);
 }

@@ -28,6 +28,7 @@ double lw_rxpa_get_float(void *value)
 void lw_rxpa_set_float(void *value, double number)
 {
     lw_value_set_float(value, number);
+    lw_call_note_float();
 }
 
 static char *nothing(void)

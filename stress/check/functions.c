@@ -32,6 +32,7 @@ static const struct {
      "strdup __strdup strndup wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk getline "
      "getdelim __getdelim realpath reallocarray tsearch "},
     {{ROLE_FLAG, 0, 0}, "pthread_once call_once __cxa_guard_acquire "},
+    {{ROLE_STEPS, 0, 0}, "iconv "},
     {{ROLE_LOADS, 0, 0}, "dlopen "},
     {{ROLE_CLOCK, 0, 0}, "time gettimeofday clock_gettime timespec_get "},
     {{ROLE_LOCKS, 0, 0},

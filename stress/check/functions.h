@@ -13,6 +13,7 @@ typedef enum role {
     ROLE_COPIES,  /* reads no more than it was asked to */
     ROLE_GIVES,   /* what it allocates is the caller's */
     ROLE_FLAG,    /* its first argument is a word for synchronisation */
+    ROLE_STEPS,   /* changes the object that is its first argument, and takes no lock */
     ROLE_CLOCK,
     ROLE_LOADS,
     /* These give 0 for success, and what they do to their objects is their own affair. */

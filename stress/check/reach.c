@@ -32,7 +32,7 @@ static bool is_process_state(const desk *at, const event *change)
     if (realm == REALM_FILE)
         return !is_named_in(&at->about->calls, file_name(at, change->address));
     if (role_at(at, change->address) == MODULE_RUNTIME)
-        return role_at(at, change->pc) != MODULE_RUNTIME;
+        return role_at(at, change->pc) >= MODULE_DEPENDENCY;
     return realm == REALM_STATE && !(change->marks & MARK_VAGUE);
 }
 

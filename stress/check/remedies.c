@@ -277,6 +277,12 @@ static const char *prescribe(const clinic *in, patient *which, check_remedy *rem
     return remedy->policy || which->tied ? policy : NULL;
 }
 
+static void add_caveat(const clinic *in, const patient *which, check_remedy *remedy)
+{
+    if (which->untested && remedy->policy && strcmp(remedy->policy, lw_policy_name(LW_LEGACY)) != 0)
+        remedy->reason = pool_format(in->memory, "%s; but not all of its procedures could be tested", remedy->reason);
+}
+
 static bool any_unsafe(const clinic *in)
 {
     for (const patient *each = in->patients; each < in->end; each++)
@@ -310,6 +316,7 @@ void find_remedies(desk *at, check_report *report)
     for (patient *each = in.patients; each < in.end; each++) {
         const char *policy = prescribe(&in, each, &report->plugins[each - in.patients].remedy);
         any |= policy != NULL;
+        add_caveat(&in, each, &report->plugins[each - in.patients].remedy);
         if (policy)
             write_overrides(out, each->plugin, each->target, policy);
         else

@@ -201,6 +201,9 @@ static void note_effects(const import *called, uintptr_t *arguments, uintptr_t s
     if (changes || what == ROLE_USES || what == ROLE_SETS)
         record_at_point(changes ? EVENT_UPDATE : EVENT_READ,
                         place_in(REALM_STATE, (uint64_t)8 * called->is.state), 0, stack);
+    /* The runtime's own accesses to it would count only with a witness. */
+    if (what == ROLE_STEPS && !heap_is_fresh(arguments[0]))
+        record_at_point(EVENT_UPDATE, place_of(arguments[0]), 0, stack);
     if (what == ROLE_LOADS) {
         arguments[1] |= RTLD_NODELETE; /* its pages are to be watched */
         this_step.has_loaded = true;

@@ -92,7 +92,8 @@ static const char *heap_name(desk *at, trace in, place address)
 const char *object_name(desk *at, trace in, const event *made)
 {
     unsigned realm = realm_of(made->address);
-    bool is_unwatched_object = made->import && made->kind == EVENT_UPDATE && !block_holding(in, made->address);
+    bool is_unwatched_object =
+        made->import && made->kind == EVENT_UPDATE && !block_holding(in, made->address);
     if (realm == REALM_HEAP && !is_unwatched_object)
         return heap_name(at, in, made->address);
     if (realm == REALM_FILE)

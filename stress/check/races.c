@@ -8,6 +8,9 @@ static analysis inspect(desk *at, const take *run)
     analysis seen = analyse_take(at, run);
     add_conflicts(at, run, &seen);
     at->about->snags |= run->snags & SNAG_UNFOLLOWED;
+    if (run->snags & SNAG_PROBLEM && run->last != NO_STEP && !score_line(run->of, run->last))
+        at->about->obstacle =
+            pool_format(&at->lasting, "a second VM could not load it: %s", at->runner.why.text);
     return seen;
 }
 

@@ -280,7 +280,8 @@ static const char *prescribe(const clinic *in, patient *which, check_remedy *rem
 static void add_caveat(const clinic *in, const patient *which, check_remedy *remedy)
 {
     if (which->untested && remedy->policy && strcmp(remedy->policy, lw_policy_name(LW_LEGACY)) != 0)
-        remedy->reason = pool_format(in->memory, "%s; but not all of its procedures could be tested", remedy->reason);
+        remedy->reason = pool_format(
+            in->memory, "%s; but not all of its procedures could be tested", remedy->reason);
 }
 
 static bool any_unsafe(const clinic *in)

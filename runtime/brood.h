@@ -53,8 +53,7 @@ LW_INLINE bool lw_is_child(const lw_value *value)
 
 LW_INLINE lw_brood *lw_brood_of(const lw_value *child)
 {
-    return (lw_brood *)(void *)((char *)(child - (child->place - 1)) -
-                                offsetof(lw_brood, children));
+    return LW_CONTAINER(child - (child->place - 1), lw_brood, children);
 }
 
 /* NULL if it has none. */

@@ -59,8 +59,9 @@ LW_HOT char *lw_rxpa_get_string(void *handle)
 {
     const lw_value *value = handle;
     lw_frame *frame = lw_top;
+    enum { ROUNDED_SHORT_TEXT = 32 }; /* with that much left, the scratch cannot fail */
     if (!value || value->length >= LW_SHORT_TEXT || frame->depth == 0 ||
-        frame->scratch_left < 2 * alignof(max_align_t))
+        frame->scratch_left < ROUNDED_SHORT_TEXT)
         return copy_any_text(value);
     return memcpy(lw_frame_scratch(frame, LW_SHORT_TEXT), lw_value_text(value), LW_SHORT_TEXT);
 }

@@ -27,6 +27,7 @@ endif()
 cmake_dependent_option(LANEWAY_FFI "Call plain C libraries, through libffi" ${ffi_found}
                        "NOT LANEWAY_COMMAND" ON)
 
+set(LUA_FOUND OFF) # an enclosing project may have found a Lua of its own
 if(everything OR LANEWAY_LUA)
     find_package(Lua 5.4 EXACT QUIET)
 endif()

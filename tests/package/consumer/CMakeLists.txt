@@ -3,6 +3,12 @@ cmake_minimum_required(VERSION 3.21)
 project(Consumer LANGUAGES C)
 
 if(LANEWAY_URL)
+    # What a VM's project may have set for itself.
+    set(LUA_FOUND ON)
+    set(CMAKE_UNITY_BUILD ON)
+    file(WRITE ${PROJECT_BINARY_DIR}/runtime/vm.h "#error this is not Laneway's\n")
+    include_directories(${PROJECT_BINARY_DIR})
+
     include(FetchContent)
     FetchContent_Declare(laneway GIT_REPOSITORY ${LANEWAY_URL} GIT_TAG main)
     FetchContent_MakeAvailable(laneway)

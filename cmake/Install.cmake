@@ -11,11 +11,11 @@ function(laneway_relative_path variable from to)
     set(${variable} ${path} PARENT_SCOPE)
 endfunction()
 
-# Installs a target that may be linked with the shared library. Further arguments are install()'s.
+# Installs a target that may be linked with the shared library.
 function(laneway_install_client target destination)
     laneway_relative_path(to_library ${destination} ${CMAKE_INSTALL_LIBDIR})
     set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${to_library})
-    install(TARGETS ${target} ${ARGN} DESTINATION ${destination})
+    install(TARGETS ${target} DESTINATION ${destination})
 endfunction()
 
 install(TARGETS laneway laneway_static EXPORT LanewayTargets
@@ -23,7 +23,7 @@ install(TARGETS laneway laneway_static EXPORT LanewayTargets
 install(DIRECTORY include/ TYPE INCLUDE)
 
 if(LANEWAY_COMMAND)
-    laneway_install_client(laneway_command ${CMAKE_INSTALL_BINDIR} EXPORT LanewayTargets)
+    install(TARGETS laneway_command EXPORT LanewayTargets)
     cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/../${helper_directory})
     get_directory_property(helpers LANEWAY_HELPERS)
     foreach(helper IN LISTS helpers)

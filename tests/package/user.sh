@@ -40,7 +40,7 @@ with_flags() {
 do_the_main_job() {
     use_installation "$1"
     same "$(command -v laneway)" "$1/bin/laneway"
-    [[ $(ldd "$1/bin/laneway") == *"liblaneway.so."[0-9]*" => $1/"* ]]
+    [[ $(ldd "$1/lib/laneway/command.so") == *"liblaneway.so."[0-9]*" => $1/"* ]]
 
     cp "$checkout"/examples/{numbers/numbers,money/money}.c .
     with_flags laneway-plugin "$CC" -g -O2 numbers.c -o numbers.rxplugin

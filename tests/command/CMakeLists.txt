@@ -64,7 +64,8 @@ laneway_add_tests(command_tests
             plugin_shapes example_host example_slug example_numbers example_tickets)
 if(LANEWAY_FFI)
     target_sources(command_tests PRIVATE declared.c)
-    target_compile_definitions(command_tests PRIVATE SANITIZED=$<BOOL:${LANEWAY_SANITIZE}>
+    string(COMPARE NOTEQUAL "${LANEWAY_SANITIZE}" "" sanitized)
+    target_compile_definitions(command_tests PRIVATE SANITIZED=${sanitized}
         SPECIMENS="$<TARGET_FILE:specimens>" NATIVES="$<TARGET_FILE:natives>")
     add_dependencies(command_tests specimens natives)
 endif()

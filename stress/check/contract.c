@@ -107,19 +107,29 @@ static conflict find_carrier(const take *run, size_t victim, bool by_other_vm)
     return (conflict){0};
 }
 
+/* Where no watched memory carried a nested call's damage, thread-local storage is what is left. */
+static const char *unwatched_carrier(desk *at)
+{
+    symbols *plugin = symbols_open(at->about->plugin->info.path, &at->lasting);
+    const char *name = symbols_only_thread_local(plugin);
+    symbols_close(plugin);
+    return name;
+}
+
 static void add_breach(desk *at, check_finding found, const take *wrong, size_t victim,
                        const char *expected)
 {
     if (wrong->snags & (SNAG_PROBLEM | SNAG_UNFOLLOWED) || !is_repeatable(at, wrong))
         return;
     conflict carrier = find_carrier(wrong, victim, found.kind != KIND_REENTRY);
-    found.object = at->about->name;
     if (wrong->ending == TRIAL_DEADLOCKED)
         carrier = find_waits(wrong, victim);
     if (carrier.first) {
         found.object = object_name(at, wrong->events, carrier.first);
         found.locations[found.location_count++] = location_of(at, carrier.first);
         found.locations[found.location_count++] = location_of(at, carrier.second);
+    } else if (found.kind == KIND_REENTRY || found.kind == KIND_COOKIE) {
+        found.object = unwatched_carrier(at);
     }
     check_finding *added = add_finding(at, found);
     size_t shown = wrong->ending == TRIAL_COMPLETE || wrong->last == NO_STEP ? victim : wrong->last;

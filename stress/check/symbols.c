@@ -226,12 +226,8 @@ static const char *unmangle(symbols *in, const char *name)
     return last;
 }
 
-const char *symbols_name(symbols *in, uint64_t address)
+static const char *plain_name(symbols *in, const char *name)
 {
-    const variable *declared = variable_at(in, address);
-    const char *name = declared ? declared->name : symbol_at(in, address);
-    if (!name)
-        return pool_format(in->memory, "%s+%#" PRIx64, in->name, address);
     if (strncmp(name, "_Z", 2) == 0)
         return pool_format(in->memory, "%s", unmangle(in, name));
     /* gcc numbers a function's statics. */
@@ -239,6 +235,28 @@ const char *symbols_name(symbols *in, uint64_t address)
     bool numbered = dot && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")];
     return pool_format(in->memory, "%.*s", (int)(numbered ? (size_t)(dot - name) : strlen(name)),
                        name);
+}
+
+const char *symbols_name(symbols *in, uint64_t address)
+{
+    const variable *declared = variable_at(in, address);
+    const char *name = declared ? declared->name : symbol_at(in, address);
+    return name ? plain_name(in, name) : pool_format(in->memory, "%s+%#" PRIx64, in->name, address);
+}
+
+const char *symbols_only_thread_local(symbols *in)
+{
+    table all = table_of(in, SHT_SYMTAB);
+    GElf_Sym symbol;
+    const char *name = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < all.count && gelf_getsym(all.data, (int)i, &symbol); i++) {
+        if (GELF_ST_TYPE(symbol.st_info) == STT_TLS && symbol.st_size) {
+            name = elf_strptr(in->elf, all.names, symbol.st_name);
+            count++;
+        }
+    }
+    return name && count == 1 ? plain_name(in, name) : NULL;
 }
 
 static bool holds_atomic(Dwarf_Die type, uint64_t offset, unsigned depth)

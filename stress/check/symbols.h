@@ -17,6 +17,9 @@ check_location symbols_locate(symbols *in, uint64_t pc);
 /* The variable's name, or "module+0xOFFSET". */
 const char *symbols_name(symbols *in, uint64_t address);
 
+/* The name of the module's thread-local variable, if it has just one; else NULL. */
+const char *symbols_only_thread_local(symbols *in);
+
 /* Whether the word is declared atomic, or is a compiler's guard for a static. */
 bool symbols_atomic_data(symbols *in, uint64_t address);
 

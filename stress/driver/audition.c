@@ -33,11 +33,18 @@ typedef struct stage {
 } stage;
 
 typedef struct tryout {
-    const stress_plan *plan;
     const script *candidates;
     size_t first; /* earlier lines have had their turn */
+    size_t cost;  /* in crashes */
     stage *shared;
 } tryout;
+
+/* What one worker is to try. */
+typedef struct sitting {
+    const stress_plan *plan;
+    tryout *due;
+    tryout *end;
+} sitting;
 
 static attempt try_call(const call *bound, int repeats)
 {
@@ -106,55 +113,79 @@ static void try_lines(const tryout *job, const scope *where, call *bound)
 /* Frees nothing: a finaliser's crash would be blamed on no call. */
 static int perform(void *data)
 {
-    const tryout *job = data;
-    problem *why = &job->shared->fault;
+    const sitting *work = data;
+    stage *shared = work->due->shared;
     scope where;
-    call *bound = calloc(job->candidates->count, sizeof *bound);
-    job->shared->failed =
-        !((bound || problem_no_memory(why)) && sandbox_enter((sandbox_limits){0}, why) &&
-          sandbox_open_scope(&where, job->plan->paths, &job->plan->options, why));
+    shared->failed =
+        !sandbox_enter((sandbox_limits){0}, &shared->fault) ||
+        !sandbox_open_scope(&where, work->plan->paths, &work->plan->options, &shared->fault);
     signal(SIGALRM, SIG_DFL);
-    if (bound && !job->shared->failed)
-        try_lines(job, &where, bound);
+    for (const tryout *job = work->due; job < work->end && !shared->failed; job++) {
+        call *bound = calloc(job->candidates->count + 1, sizeof *bound);
+        if (bound)
+            try_lines(job, &where, bound);
+        else
+            shared->failed = !problem_no_memory(&shared->fault);
+    }
     _Exit(EXIT_SUCCESS);
 }
 
-static bool run_worker(tryout *job, ending *end, problem *why)
+static bool run_worker(sitting *work, ending *end, problem *why)
 {
-    sandbox_plan worker = {.unconfined = job->plan->confinement == CONFINED_LOOSELY,
+    sandbox_plan worker = {.unconfined = work->plan->confinement == CONFINED_LOOSELY,
                            .seconds = seconds_in_all,
                            .work = perform,
-                           .data = job};
+                           .data = work};
     sandbox box;
-    job->shared->current = NO_LINE;
+    for (tryout *job = work->due; job < work->end; job++)
+        job->shared->current = NO_LINE;
     if (!sandbox_start(&box, &worker, why))
         return false;
     *end = ending_of(sandbox_wait(&box));
     if (end->kind == ENDED_CRASH && end->number == SIGALRM)
         end->kind = ENDED_HANG;
-    if (job->shared->failed)
+    const stage *shared = work->due->shared;
+    if (shared->failed)
         return problem_set(why, PROBLEM_LOAD, "%.*s", (int)sizeof why->text - 1,
-                           job->shared->fault.text);
-    return job->shared->current != NO_LINE ||
+                           shared->fault.text);
+    return shared->current != NO_LINE ||
            problem_set(why, PROBLEM_PLUGIN, "a plugin ended or hung the worker while loading");
 }
 
-static bool try_all(tryout *job, audition *result, problem *why)
+static void note_casualty(tryout *job, ending end, audition *result)
 {
-    for (size_t cost = 0; job->first < job->candidates->count && cost < MOST_CRASHES;) {
-        ending end;
-        if (!run_worker(job, &end, why))
-            return false;
-        size_t line = job->shared->current;
-        if (line >= job->candidates->count)
-            break;
-        bool hung = end.kind == ENDED_HANG;
-        if (result->fatal_line == NO_LINE || (result->fatal.kind == ENDED_HANG && !hung)) {
-            result->fatal_line = line;
-            result->fatal = end;
+    size_t line = job->shared->current;
+    bool hung = end.kind == ENDED_HANG;
+    if (result->fatal_line == NO_LINE || (result->fatal.kind == ENDED_HANG && !hung)) {
+        result->fatal_line = line;
+        result->fatal = end;
+    }
+    job->first = line < job->first ? job->first : line + 1;
+    job->cost += hung ? CRASHES_PER_HANG : 1;
+}
+
+static bool is_over(const tryout *job)
+{
+    size_t count = job->candidates->count;
+    return (job->shared->current >= count && job->shared->current != NO_LINE) ||
+           job->first >= count || job->cost >= MOST_CRASHES;
+}
+
+/* Only a worker's first procedure is blamed for its end, since that one may have spoilt a later
+ * one, which starts again. */
+static bool try_all(const stress_plan *plan, tryout *jobs, audition *results, size_t count,
+                    problem *why)
+{
+    for (size_t due = 0; due < count;) {
+        if (is_over(&jobs[due])) {
+            due++;
+            continue;
         }
-        job->first = line < job->first ? job->first : line + 1;
-        cost += hung ? CRASHES_PER_HANG : 1;
+        ending end;
+        if (!run_worker(&(sitting){plan, jobs + due, jobs + count}, &end, why))
+            return false;
+        if (!is_over(&jobs[due]))
+            note_casualty(&jobs[due], end, &results[due]);
     }
     return true;
 }
@@ -173,20 +204,32 @@ static void choose(const tryout *job, audition *result, reception wanted, bool n
     }
 }
 
-bool audition_hold(const stress_plan *plan, const script *candidates, audition *result,
-                   problem *why)
+static size_t stage_size(const script *candidates)
 {
-    *result = (audition){.fatal_line = NO_LINE};
-    size_t size = sizeof(stage) + candidates->count * sizeof(attempt);
-    tryout job = {.plan = plan, .candidates = candidates};
-    job.shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (job.shared == MAP_FAILED)
-        return problem_no_memory(why);
-    bool ok = try_all(&job, result, why);
-    /* Different outcomes come first: many a procedure refuses by returning the same thing. */
-    choose(&job, result, ACCEPTED, true, MOST_CHOSEN);
-    choose(&job, result, ACCEPTED, false, 2);
-    choose(&job, result, REFUSED, false, 1);
-    munmap(job.shared, size);
+    return sizeof(stage) + candidates->count * sizeof(attempt);
+}
+
+bool audition_hold(const stress_plan *plan, const script *candidates, audition *results,
+                   size_t count, problem *why)
+{
+    tryout jobs[MOST_AUDITIONS];
+    size_t ready = 0;
+    for (; ready < count; ready++) {
+        results[ready] = (audition){.fatal_line = NO_LINE};
+        stage *shared = mmap(NULL, stage_size(&candidates[ready]), PROT_READ | PROT_WRITE,
+                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (shared == MAP_FAILED)
+            break;
+        shared->current = NO_LINE;
+        jobs[ready] = (tryout){.candidates = &candidates[ready], .shared = shared};
+    }
+    bool ok = ready == count ? try_all(plan, jobs, results, count, why) : problem_no_memory(why);
+    for (size_t i = 0; i < ready; i++) {
+        /* Different outcomes come first: many a procedure refuses by returning the same thing. */
+        choose(&jobs[i], &results[i], ACCEPTED, true, MOST_CHOSEN);
+        choose(&jobs[i], &results[i], ACCEPTED, false, 2);
+        choose(&jobs[i], &results[i], REFUSED, false, 1);
+        munmap(jobs[i].shared, stage_size(&candidates[i]));
+    }
     return ok;
 }

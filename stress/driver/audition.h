@@ -13,8 +13,11 @@ typedef struct audition {
     ending fatal;
 } audition;
 
-/* Uses the plan's paths, options and confinement. */
-bool audition_hold(const stress_plan *plan, const script *candidates, audition *result,
-                   problem *why);
+enum { MOST_AUDITIONS = 64 };
+
+/* Tries several procedures' candidates, in one worker if none ends it. Uses the plan's paths,
+ * options and confinement. */
+bool audition_hold(const stress_plan *plan, const script *candidates, audition *results,
+                   size_t count, problem *why);
 
 #endif

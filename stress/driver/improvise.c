@@ -72,45 +72,78 @@ static bool releases_handle(const listed_plugin *plugin, size_t index)
            guess_handle(plugin, index).likely;
 }
 
-static bool cast_procedure(stress_plan *plan, const listed_plugin *plugin, size_t index,
-                           improvisation *made, problem *why)
+/* Procedures that are tried in one worker. */
+typedef struct troupe {
+    const lw_proc_info *procedures[MOST_AUDITIONS];
+    script candidates[MOST_AUDITIONS];
+    audition results[MOST_AUDITIONS];
+    size_t count;
+} troupe;
+
+static bool enlist(troupe *waiting, const listed_plugin *plugin, size_t index, uint64_t seed,
+                   problem *why)
 {
     const lw_proc_info *info = &plugin->procs[index].info;
-    script candidates = {0};
-    audition result = {.fatal_line = NO_LINE};
-    bool ok = !info->signature || releases_handle(plugin, index) ||
-              (generate_calls(&candidates, plugin, index, made->seed, GENERATED_CALLS, why) &&
-               audition_hold(plan, &candidates, &result, why));
-    for (size_t i = 0; ok && i < result.count; i++)
-        ok = adopt(&plan->script, &candidates, result.chosen[i], why);
+    script *candidates = &waiting->candidates[waiting->count];
+    waiting->procedures[waiting->count++] = info;
+    return !info->signature || releases_handle(plugin, index) ||
+           generate_calls(candidates, plugin, index, seed, GENERATED_CALLS, why);
+}
+
+static bool cast_procedure(stress_plan *plan, const troupe *tried, size_t index,
+                           improvisation *made, problem *why)
+{
+    const lw_proc_info *info = tried->procedures[index];
+    const script *candidates = &tried->candidates[index];
+    const audition *result = &tried->results[index];
+    for (size_t i = 0; i < result->count; i++)
+        if (!adopt(&plan->script, candidates, result->chosen[i], why))
+            return false;
 
     /* If other calls work, it is no fault to be slow for a huge number, nor for a C function to
      * crash on arguments that it never promised to take. */
-    bool is_excused = result.count && (result.fatal.kind == ENDED_HANG || info->prototype);
-    if (ok && result.fatal_line != NO_LINE && !is_excused)
-        ok = omit(made, whole_call(&candidates, result.fatal_line), result.fatal, why);
-    else if (ok && result.count == 0)
-        ok = omit(made, strdup(info->name), (ending){.kind = ENDED_WELL}, why);
-    script_free(&candidates);
+    bool is_excused = result->count && (result->fatal.kind == ENDED_HANG || info->prototype);
+    if (result->fatal_line != NO_LINE && !is_excused)
+        return omit(made, whole_call(candidates, result->fatal_line), result->fatal, why);
+    return result->count > 0 || omit(made, strdup(info->name), (ending){.kind = ENDED_WELL}, why);
+}
+
+/* Casts the wanted procedures from `*next` on, until there are `most` of them. */
+static bool cast_some(stress_plan *plan, const listed_plugin *plugin, size_t *next, size_t most,
+                      improvisation *made, problem *why)
+{
+    troupe waiting = {0};
+    bool ok = true;
+    for (; ok && *next < plugin->info.proc_count && waiting.count < most; ++*next)
+        if (words_select(made->only, plugin->procs[*next].info.name))
+            ok = enlist(&waiting, plugin, *next, made->seed, why);
+    ok = ok && audition_hold(plan, waiting.candidates, waiting.results, waiting.count, why);
+    for (size_t i = 0; i < waiting.count; i++) {
+        ok = ok && cast_procedure(plan, &waiting, i, made, why);
+        script_free(&waiting.candidates[i]);
+    }
     return ok;
+}
+
+/* Each worker loads all of a plugin, so a large one's procedures share workers. */
+static size_t troupe_size(const listed_plugin *plugin)
+{
+    size_t size = 1 + plugin->info.proc_count / 256;
+    return size < MOST_AUDITIONS ? size : MOST_AUDITIONS;
 }
 
 static bool cast(stress_plan *plan, const catalogue *listed, improvisation *made,
                  stress_report *report, problem *why)
 {
-    size_t wanted = 0;
     for (size_t i = 0; i < listed->count; i++) {
         const listed_plugin *plugin = &listed->plugins[i];
-        for (size_t k = 0; k < plugin->info.proc_count && !report->interrupted; k++) {
-            if (!words_select(made->only, plugin->procs[k].info.name))
-                continue;
-            wanted++;
-            if (!cast_procedure(plan, plugin, k, made, why))
+        for (size_t k = 0; k < plugin->info.proc_count && !report->interrupted;) {
+            if (!cast_some(plan, plugin, &k, troupe_size(plugin), made, why))
                 return false;
             report->interrupted = !plan->watch(&(stress_progress){.phase = PHASE_LOADING});
         }
     }
-    if (wanted == 0)
+    if (plan->script.count + made->omission_count == 0 && !report->interrupted)
         return problem_set(why, PROBLEM_PROCEDURE, "%s",
                            made->only.count ? "--only matches no procedure"
                                             : "there is no procedure to call");

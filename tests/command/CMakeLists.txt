@@ -23,6 +23,7 @@ add_shipped_plugin(forger plugins/forger.c -O2)
 add_shipped_plugin(modest plugins/modest.c -O2)
 add_shipped_plugin(pinned plugins/modest.c -O2)
 target_link_options(command_pinned PRIVATE LINKER:-z,nodelete)
+add_shipped_plugin(crowd plugins/crowd.c -O2)
 add_shipped_plugin(dice plugins/dice.c -O2)
 add_shipped_plugin(spooler plugins/spooler.c -O2)
 add_shipped_plugin(riddles plugins/riddles.c -O0)
@@ -54,11 +55,12 @@ laneway_add_tests(command_tests
             FORGER="$<TARGET_FILE:command_forger>"
             MODEST="$<TARGET_FILE:command_modest>"
             PINNED="$<TARGET_FILE:command_pinned>"
+            CROWD="$<TARGET_FILE:command_crowd>"
             DICE="$<TARGET_FILE:command_dice>"
             WITH_FFI=$<BOOL:${LANEWAY_FFI}>
             SPOOLER="$<TARGET_FILE:command_spooler>"
             EXAMPLES="$<TARGET_FILE_DIR:example_host>"
-    DEPENDS laneway_command command_pinned command_dice command_skittish
+    DEPENDS laneway_command command_pinned command_dice command_crowd command_skittish
             command_echo command_specimen command_trespasser command_riddles
             command_dependent command_money command_forger command_modest command_spooler
             plugin_shapes example_host example_slug example_numbers example_tickets)

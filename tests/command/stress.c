@@ -33,6 +33,15 @@ TEST(a_crash_on_made_up_arguments_is_not_a_race)
     assert_null(strstr(report, "WRONG"));
 }
 
+TEST(a_crash_costs_nothing_to_the_procedures_that_share_its_worker)
+{
+    laneway(3, "stress", CROWD, "--seconds=0.1", "--vms=2", "--json", "--only=crowd.p[012]");
+    assert_int_equal(json_array_size(at("left_out")), 1);
+    assert_contains(text_at("left_out.0.call"), "crowd.p1 ");
+    assert_contains(text_at("calls.0.call"), "crowd.p0 ");
+    assert_contains(text_at("calls.11.call"), "crowd.p2 ");
+}
+
 TEST(a_late_crash_with_one_vm_costs_only_its_procedure)
 {
     stress(3, "--only", "*.eventually", "--only", "*.set");

@@ -71,6 +71,13 @@ TEST(a_long_set_up_call_is_followed_as_far_as_any_other)
     assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);
 }
 
+TEST(a_conversion_descriptor_races_only_if_it_is_shared)
+{
+    const check_procedure *both = check("*.converts*");
+    assert_string_equal(both[0].findings->name, "race:iconv");
+    assert_int_equal(both[1].verdict, VERDICT_CLEAN);
+}
+
 TEST(finalisers_do_not_race_with_each_other)
 {
     assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);

@@ -1,6 +1,7 @@
 /* Procedures that try the recorder's machinery. All claim to be reentrant. */
 #include <rxpa/crexxpa.h>
 
+#include <iconv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -151,7 +152,22 @@ PROCEDURE(toils)
     }
 }
 
+static iconv_t converter;
+
+PROCEDURE(converts)
+{
+    iconv(converter, NULL, NULL, NULL, NULL);
+}
+
+PROCEDURE(converts_alone)
+{
+    iconv_t own = iconv_open("ASCII", "UTF-8");
+    iconv(own, NULL, NULL, NULL, NULL);
+    iconv_close(own);
+}
+
 LOADFUNCS
+converter = iconv_open("ASCII", "UTF-8");
 ADDPROC(scratch, "subjects.scratch", "b", ".string", "n=.int");
 ADDPROC(guarded, "subjects.guarded", "b", ".string", "n=.int");
 ADDPROC(published, "subjects.published", "b", ".int", "n=.int");
@@ -167,4 +183,6 @@ ADDPROC(prepared, "subjects.prepared", "b", ".void", "n=.int");
 ADDPROC(own_buffer, "subjects.own_buffer", "b", ".string", "n=.int");
 ADDPROC(remembers, "subjects.remembers", "b", ".void", "n=.int");
 ADDPROC(toils, "subjects.toils", "b", ".void", "n=.int");
+ADDPROC(converts, "subjects.converts", "b", ".void", "");
+ADDPROC(converts_alone, "subjects.converts_alone", "b", ".void", "");
 ENDLOADFUNCS

@@ -18,6 +18,6 @@ LOADFUNCS
 static char names[600][16];
 for (int i = 0; i < 600; i++) {
     snprintf(names[i], sizeof names[i], "crowd.p%d", i);
-    ADDPROC((i == 1 ? crash : half), names[i], "b", ".int", "number=.int");
+    ADDPROC((i == 1 ? crash : half), names[i], "b", i == 1 ? ".void" : ".int", "number=.int");
 }
 ENDLOADFUNCS

@@ -71,7 +71,7 @@ void bench_lane(const bench_settings *settings, bench_report *report)
     static const size_t judged[] = {1, 3, 6}; /* the doublings that have goals */
     static const char *const names[] = {"Laneway's lane", "pthread mutex", "nsync mutex"};
     double seconds = 0.05 * settings->scale;
-    int repetitions = repetitions_of(settings, 7);
+    int repetitions = repetitions_of(settings, 5);
     trial reentrant[2];
     trial contests[DOUBLINGS][GUARD_NONE];
     trial whole_seconds[COUNT(judged)];

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,11 +26,30 @@ struct gathering {
     runner runners[];
 };
 
+/* Threads that wake together can share a processor for longer than they are measured. So each is
+ * moved to one of its own, though not kept there. */
+static void spread(size_t index)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    size_t passed = index % (size_t)CPU_COUNT(&allowed);
+    size_t processor = 0;
+    while (!CPU_ISSET(processor, &allowed) || passed-- > 0)
+        processor++;
+    cpu_set_t one = {0};
+    CPU_SET(processor, &one);
+    sched_setaffinity(0, sizeof one, &one);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 void member_ready(member *self)
 {
     sem_post(&self->gathering->ready);
     pthread_rwlock_rdlock(&self->gathering->tape);
     pthread_rwlock_unlock(&self->gathering->tape);
+    if (self->gathering->started > 1)
+        spread(self->index);
 }
 
 static void *run_member(void *self)

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { WEIGHED_ELEMENTS = 50000 };
+
 static void open_with_text(fixture *opened, size_t length)
 {
     fixture_open(opened, "bench.echo_reentrant");
@@ -108,9 +110,14 @@ static void time_new_arrays(bench_state *state, const void *argument)
     size_t count = ((const call_case *)argument)->size;
     fixture opened;
     fixture_open(&opened, "bench.ignore_reentrant");
+    /* One small array would come from memory that the thread has kept. */
+    size_t weighed = 1 + WEIGHED_ELEMENTS / count;
     double before = heap_in_use();
-    give_array(&opened, count);
-    bench_note(state, "bytes", heap_in_use() - before);
+    for (size_t i = 0; i < weighed; i++) {
+        opened.argv[0] = lw_value_create(opened.vm);
+        give_array(&opened, count);
+    }
+    bench_note(state, "bytes", (heap_in_use() - before) / (double)weighed);
     for (uint64_t left = bench_start(state); left > 0; left--) {
         lw_value_destroy(opened.argv[0]);
         opened.argv[0] = lw_value_create(opened.vm);

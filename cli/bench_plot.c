@@ -85,7 +85,8 @@ static double write_axes(FILE *commands, const bench_grid *grid)
 
     fprintf(commands, "set ylabel '%scalls a second, over all threads' textcolor " INK "\n",
             scales[scale]);
-    fprintf(commands, "set xlabel '%s' textcolor " INK "\n", grid->heading);
+    fprintf(commands, "set xlabel '%s (processors: %zu)' textcolor " INK "\n", grid->heading,
+            bench_processors());
     fprintf(commands, "set xrange [-0.6:%zu.6]\nset yrange [0:%g]\nset xtics (", grid->width - 1,
             most > 0 ? 1.1 * most / divisor : 1);
     for (size_t j = 0; j < grid->width; j++)
@@ -132,7 +133,8 @@ static void write_chart(FILE *commands, const char *title, const bench_grid *gri
     fputs("set title ", commands);
     write_text(commands, title);
     fputs(" font ',16' textcolor " INK "\n"
-          "set key outside bottom center horizontal reverse Left samplen 1 textcolor " INK "\n",
+          "set key outside bottom center horizontal reverse Left samplen 1 height 1 textcolor " INK
+          "\n",
           commands);
     write_bars(commands, grid, write_axes(commands, grid));
 }

@@ -95,9 +95,9 @@ LW_INLINE bool take_shortcut(const lw_slot *slot, lw_value *const *argv, const l
 }
 
 LW_INLINE void take_cells(const lw_binding *binding, lw_value **argv, const cell *next,
-                          lw_value *signal)
+                          const cell *end, lw_value *signal)
 {
-    for (size_t i = 0; i < binding->count; i++) {
+    for (size_t i = 0; next < end; i++) {
         const lw_slot *slot = &binding->slots[i];
         if (slot->shortcut != LW_AS_CELL)
             continue;
@@ -132,7 +132,7 @@ LW_INLINE void call_by_shortcuts(bool with_cells, rxinteger argc, void **argv, v
     if (!take_number(&binding->result, returned, result))
         take_unlent_pointer(binding, returned.pointer, result);
     if (with_cells)
-        take_cells(binding, (lw_value **)argv, cells, signal);
+        take_cells(binding, (lw_value **)argv, cells, spare, signal);
 }
 
 static LW_HOT void call_without_cells(rxinteger argc, void **argv, void *result, void *signal)

@@ -165,8 +165,9 @@ static bool widen_text(lw_lender *lender, lw_value *value, size_t last)
         memset(room + own.size, 0, last + 1 - own.size);
         return true;
     }
-    char *padded = borrow(lender, last);
-    if (!padded || !lw_succeeded(lw_text_store(value, memcpy(padded, own.start, own.size), last)))
+    lw_loan padded;
+    if (!lend_copy(lender, &padded, own, last) ||
+        !lw_succeeded(lw_text_store(value, (const char *)padded.start, last)))
         return false;
     lw_text_note_length(value, own.size);
     return true;

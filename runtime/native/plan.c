@@ -253,11 +253,11 @@ static bool find_obstacle(lw_plan *plan, const lw_declared *declared, const char
 {
     const lw_ctype *type = &declared->type;
     const char *what = NULL;
-    if (type->base == LW_BASE_FUNCTION && depth_of(type) < 2)
+    if (depth_of(type) > (type->base == LW_BASE_FUNCTION))
+        return false;
+    if (type->base == LW_BASE_FUNCTION)
         what = "a function pointer, and callbacks are not supported; declare it as void * to pass "
                "NULL or an address";
-    else if (depth_of(type) > 0)
-        return false;
     else if (type->base == LW_BASE_STRUCT || type->base == LW_BASE_HANDLE)
         what = "a struct or union by value, which is not supported";
     else if (type->base == LW_BASE_EXOTIC)

@@ -19,9 +19,9 @@
 
 // clang-format off
 #define IS_SIGNED(type) ((type)-1 < (type)1)
-#define ALIAS(word, type) {LW_BASE_INTEGER, #word, sizeof(type), .is_signed = IS_SIGNED(type)}
+#define ALIAS(word, type) {#word, sizeof(type), LW_BASE_INTEGER, .is_signed = IS_SIGNED(type)}
 #define INTEGER(type) ALIAS(type, type)
-#define LENGTH(type) {LW_BASE_INTEGER, #type, sizeof(type), IS_SIGNED(type), .is_length = true}
+#define LENGTH(type) {#type, sizeof(type), LW_BASE_INTEGER, IS_SIGNED(type), .is_length = true}
 #define WIDTH(bits) \
     INTEGER(int##bits##_t), INTEGER(int_least##bits##_t), INTEGER(int_fast##bits##_t), \
     INTEGER(uint##bits##_t), INTEGER(uint_least##bits##_t), INTEGER(uint_fast##bits##_t), \

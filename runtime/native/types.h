@@ -19,15 +19,15 @@ typedef enum lw_base {
 
 /* A base, then pointers to it, then perhaps an array of those. */
 typedef struct lw_ctype {
-    lw_base base;
     const char *name; /* a tag, or what the base is called; may be NULL */
     size_t size;      /* of the base; 0 if that is not known */
+    lw_base base;
     bool is_signed;
     bool is_length; /* such as size_t */
     bool is_plain;  /* a struct that a copy can stand for */
-    unsigned pointers;
-    unsigned consts; /* bit 0 is the base's, and bit N the Nth pointer's */
     bool is_array;
+    unsigned pointers;
+    unsigned consts;       /* bit 0 is the base's, and bit N the Nth pointer's */
     size_t count;          /* of the array's elements; 0 if no number gives it */
     const lw_token *bound; /* the array's opening bracket */
 } lw_ctype;

@@ -89,10 +89,10 @@ bool c_function_releases(const lw_proc_info *info)
     return false;
 }
 
-bool c_function_takes_only_numbers(const lw_proc_info *info)
+bool c_function_takes_plain_values(const lw_proc_info *info)
 {
     for (size_t i = 0; info->signature && i < info->signature->count; i++)
-        if (c_type_at(info, i)->form != LW_C_NUMBER)
+        if (c_type_at(info, i)->form > LW_C_STRING || !c_type_at(info, i)->is_const)
             return false;
     return true;
 }

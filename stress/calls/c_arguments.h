@@ -13,8 +13,8 @@ bool generate_c_calls(script *calls, const listed_plugin *plugin, size_t index, 
 /* Whether it seems to free what it is given, so that no call of it can be made twice. */
 bool c_function_releases(const lw_proc_info *info);
 
-/* Whether all its parameters are numbers, so that a crash cannot come of a wrong guess at what a
- * pointer should lead to. */
-bool c_function_takes_only_numbers(const lw_proc_info *info);
+/* Whether it takes only numbers and read-only strings, so that a crash cannot come of a wrong guess
+ * at what a pointer should lead to. */
+bool c_function_takes_plain_values(const lw_proc_info *info);
 
 #endif

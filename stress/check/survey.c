@@ -175,7 +175,7 @@ static bool is_excused(const subject *about, const sampling *all, const sample *
 {
     const lw_proc_info *info = &about->plugin->procs[about->index].info;
     return info->prototype && !victim->given &&
-           (victim != all->samples || !c_function_takes_only_numbers(info));
+           (victim != all->samples || !c_function_takes_plain_values(info));
 }
 
 static void note_mishap(desk *at, sampling *all, const take *run, sample *victim)

@@ -72,6 +72,7 @@ static void assert_bytes(const lw_value *value, const char *expected, size_t siz
 
 TEST(a_prototype_may_be_pasted_in_any_of_these_ways)
 {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): some have several lines
     static const char *const pastes[] = {
         "size_t strlen(const char *s)",
         ";;size_t strlen(char const*s);\n;",
@@ -96,6 +97,7 @@ TEST(a_prototype_may_be_pasted_in_any_of_these_ways)
         "size_t strlen(const char *s)\nFILE *tmpfile(void)\nint abs(int)",
         "size_t strlen(const char *s); int strlen(int);",
     };
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     for (size_t i = 0; i < COUNT(pastes); i++) {
         lw_proc *proc = declared(LIBC, pastes[i]);
         assert_string_equal(lw_describe(proc)->name, "strlen");

@@ -9,6 +9,10 @@ listed=$(grep -oP '`\K(lw_\w+(?=\()|rxpa_\w+(?=`))' "$checkout/docs/api.md" | so
 echo '< is not in docs/api.md, and > is not in the library:'
 diff <(echo "$exported") <(echo "$listed")
 
+for header in "$checkout"/include/laneway/*.h; do
+    grep -qE "[\`/]${header##*/}\b" "$checkout/docs/api.md" || same '' "${header##*/}"
+done
+
 # Nor may any page speak of what the headers do not have.
 names() {
     grep -ohE '\b(lw|LW)_\w+' "$@" | sort -u

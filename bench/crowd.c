@@ -20,22 +20,22 @@ typedef struct runner {
 
 struct gathering {
     member_body *body;
-    sem_t ready;
+    sem_t ready;           /* posted by each thread before the tape, and again past it */
     pthread_rwlock_t tape; /* write-locked until all are ready */
     size_t started;
     runner runners[];
 };
 
-/* Threads that wake together can share a processor for longer than they are measured. So each is
- * moved to one of its own, though not kept there. */
-static void spread(size_t index)
+/* Threads that wake together can share a processor for longer than they are measured. So, if there
+ * are enough, each is moved to one of its own, though not kept there. */
+static void spread(size_t index, size_t count)
 {
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    if (count == 1 || sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
+        count > (size_t)CPU_COUNT(&allowed))
         return;
-    size_t passed = index % (size_t)CPU_COUNT(&allowed);
     size_t processor = 0;
-    while (!CPU_ISSET(processor, &allowed) || passed-- > 0)
+    while (!CPU_ISSET(processor, &allowed) || index-- > 0)
         processor++;
     cpu_set_t one = {0};
     CPU_SET(processor, &one);
@@ -48,8 +48,8 @@ void member_ready(member *self)
     sem_post(&self->gathering->ready);
     pthread_rwlock_rdlock(&self->gathering->tape);
     pthread_rwlock_unlock(&self->gathering->tape);
-    if (self->gathering->started > 1)
-        spread(self->index);
+    spread(self->index, self->gathering->started);
+    sem_post(&self->gathering->ready);
 }
 
 static void *run_member(void *self)
@@ -75,6 +75,9 @@ static int start_all(gathering *gathered, const crowd *plan)
         }
     }
     pthread_rwlock_unlock(&gathered->tape);
+    /* Otherwise a short run could be over before two had met. */
+    for (size_t i = 0; i < gathered->started && i <= bench_processors(); i++)
+        sem_wait(&gathered->ready);
     return error;
 }
 

@@ -18,6 +18,9 @@ static const double WORTH_REPEATING = 0.1;
 static const double LEAST_PATIENCE = 2;
 static const double LEAST_FIRST_PATIENCE = 10;
 
+/* More for each thread that shares a processor, since all must run before the spell can end. */
+static const double PATIENCE_A_THREAD = 0.2;
+
 /* How far past the time to aim for a slow spell may run. */
 static const double GRACE = 1.15;
 
@@ -30,12 +33,6 @@ typedef struct inquiry {
     bool stopped;
     spell latest;
 } inquiry;
-
-const char *bench_plugin_name(const bench_question *question)
-{
-    const char *slash = strrchr(question->path, '/');
-    return slash ? slash + 1 : question->path;
-}
 
 static void lay_out(bench_answer *answer, size_t which, lw_policy policy, size_t most_threads)
 {
@@ -54,7 +51,9 @@ static spell_plan plan_for(const inquiry *run, const bench_policy *under, size_t
 {
     spell_plan plan = {run->question, under, &run->answer->procedure, threads,
                        .seconds = run->spell_seconds};
-    plan.patience = LEAST_PATIENCE + 2 * (plan.seconds + spell_overhead(&plan, 1));
+    size_t queued = (threads - 1) / bench_processors();
+    plan.patience = LEAST_PATIENCE + PATIENCE_A_THREAD * (double)queued +
+                    2 * (plan.seconds + spell_overhead(&plan, 1));
     return plan;
 }
 
@@ -142,8 +141,7 @@ static void measure_round(inquiry *run)
 static bool make_first_calls(inquiry *run, problem *why)
 {
     const bench_question *question = run->question;
-    spell_plan plan = {question, &run->answer->policies[ON_THE_LANE], .threads = 1,
-                       .seconds = question->seconds / 2,
+    spell_plan plan = {question, .threads = 1, .seconds = question->seconds / 2,
                        .patience = fmax(LEAST_FIRST_PATIENCE, 3 * question->seconds)};
     spell_run(&plan, &run->latest);
     run->answer->procedure = run->latest.found;
@@ -196,7 +194,7 @@ static void take_medians(bench_answer *answer)
 static bool cannot_be_made(const bench_question *question, problem *why)
 {
     if (why->kind == PROBLEM_PLUGIN)
-        problem_within(why, "%s, with one thread on the lane",
+        problem_within(why, "%s, with one thread",
                        question->calls.lines[question->line].call.items[0]);
     return false;
 }
@@ -205,11 +203,11 @@ bool bench_ask(const bench_question *question, bench_answer *answer, problem *wh
 {
     inquiry run = {question, .answer = answer};
     bench_policy *legacy = &answer->policies[ON_THE_LANE];
-    lay_out(answer, ON_THE_LANE, LW_LEGACY, question->threads);
     if (!make_first_calls(&run, why))
         return cannot_be_made(question, why);
 
     bool has_session = answer->procedure.declared == LW_DECLARED_SESSION;
+    lay_out(answer, ON_THE_LANE, LW_LEGACY, question->threads);
     lay_out(answer, ON_ITS_OWN_LANE, LW_NAMED_LANE, question->threads);
     lay_out(answer, AT_ONCE, has_session ? LW_SESSION : LW_REENTRANT, question->threads);
     lay_out(answer, IN_COPIES, LW_PRIVATE, question->threads);

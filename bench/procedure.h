@@ -49,9 +49,9 @@ typedef struct bench_policy {
 
 enum { ON_THE_LANE, ON_ITS_OWN_LANE, AT_ONCE, IN_COPIES, POLICIES_TRIED };
 
-/* What the first calls show, with one thread on the lane. */
+/* What the first calls show, with one thread and no override. */
 typedef struct bench_procedure {
-    char name[256];
+    char name[1024];
     lw_declaration declared;
     double opening_ns; /* to make a VM ready */
     double first_ns;
@@ -70,10 +70,7 @@ typedef struct bench_answer {
 } bench_answer;
 
 /* `answer` starts as {0}, and the caller frees its samples. Gives false if the call cannot be made
- * even by one thread on the lane. */
+ * even by one thread. */
 bool bench_ask(const bench_question *question, bench_answer *answer, problem *why);
-
-/* The file's name without its folder, by which an override names the whole plugin. */
-const char *bench_plugin_name(const bench_question *question);
 
 #endif

@@ -150,6 +150,7 @@ static bool run_threads(workshop *shop, bool watched, double seconds)
     shop->ended = shop->cpu_ns = 0;
     gathering *gathered = crowd_gather(&(crowd){take_part, shop, .threads = shop->plan->threads});
     sleep_for(seconds);
+    double stopped = now();
     crowd_disperse(gathered);
 
     spell *result = &shop->board->result;
@@ -157,6 +158,10 @@ static bool run_threads(workshop *shop, bool watched, double seconds)
     result->sample = (bench_sample){.iterations = shop->calls,
                                     .ns = (shop->ended - shop->began) / calls,
                                     .cpu_ns = shop->cpu_ns / calls};
+    /* A long queue is slow to drain, so among plenty of calls each thread's last does not count. */
+    double last_calls = (double)shop->plan->threads;
+    if (calls > FEW_CALLS * last_calls && shop->plan->threads > bench_processors())
+        result->sample.ns = (stopped - shop->began) / (calls - last_calls);
     return !any_case_failed(&result->why);
 }
 
@@ -275,10 +280,8 @@ static bool supervise(workshop *shop, problem *why)
 /* The caller frees it; NULL if memory is short. */
 static char *override_for(const spell_plan *plan)
 {
-    const bench_question *question = plan->question;
     lw_policy policy = plan->under->policy;
-    const char *target = policy == LW_PRIVATE ? bench_plugin_name(question)
-                                              : question->calls.lines[question->line].call.items[0];
+    const char *target = policy == LW_PRIVATE ? basename(plan->question->path) : plan->known->name;
     const char *name = policy == LW_SESSION ? lw_policy_name(LW_REENTRANT) : plan->under->name;
     char *override;
     return asprintf(&override, "%s=%s", target, name) < 0 ? NULL : override;
@@ -288,10 +291,10 @@ void spell_run(const spell_plan *plan, spell *result)
 {
     *result = (spell){.fate = BENCH_FAILED};
     workshop shop = {plan, plan->question->options, .mutex = PTHREAD_MUTEX_INITIALIZER};
-    shop.options.policy = override_for(plan);
+    shop.options.policy = plan->known ? override_for(plan) : NULL;
     shop.board =
         mmap(NULL, sizeof(shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (!shop.options.policy || shop.board == MAP_FAILED)
+    if ((plan->known && !shop.options.policy) || shop.board == MAP_FAILED)
         problem_no_memory(&result->why);
     else if (supervise(&shop, &result->why))
         *result = shop.board->result;

@@ -7,8 +7,8 @@
 
 typedef struct spell_plan {
     const bench_question *question;
-    const bench_policy *under;
-    const bench_procedure *known; /* NULL for the first calls, which find that out */
+    const bench_policy *under;    /* NULL for the first calls, as is the next */
+    const bench_procedure *known; /* from those */
     size_t threads;
     double seconds;  /* to go on starting calls for; each thread makes at least one */
     double patience; /* after which it counts as hung */

@@ -246,6 +246,7 @@ TEST(a_call_that_fails_alone_is_not_timed)
     assert_contains(bench(1, numbers, "numbers.gcd", "-1", "1").err, "OUT_OF_RANGE");
     assert_contains(bench(3, SPECIMEN, "specimen.always", "_exit").err, "ended the process");
     assert_contains(bench(2, SPECIMEN).err, "name one of the plugin's procedures");
+    assert_contains(bench(2, numbers, "numbers.*").err, "no procedure is called numbers.*");
     assert_contains(bench(2, "--suite=cals").err, "no suite called 'cals'");
 }
 

@@ -126,7 +126,7 @@ static bool lend_copy(lw_lender *lender, lw_loan *loan, bytes original, size_t s
     loan->start = borrow(lender, size + LW_GUARD);
     loan->size = size;
     loan->is_guarded = true;
-    if (loan->start && original.size)
+    if (loan->start && original.start)
         memcpy(loan->start, original.start, original.size);
     return loan->start;
 }

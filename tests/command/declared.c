@@ -48,10 +48,11 @@ TEST(hashlink_natives_are_listed_with_their_own_signatures)
 
 TEST(made_up_calls_get_their_handles_from_other_functions_and_free_none)
 {
+    const char *prototypes = "int counter_open(long start, struct counter **opened);"
+                             "long counter_next(struct counter *);"
+                             "void counter_free(struct counter *);";
     laneway(0, "stress", SPECIMENS, "--seconds", "0.02", "--json", "--only", "counter_next",
-            "--only", "counter_free", "--declare",
-            "int counter_open(long start, struct counter **opened);"
-            "long counter_next(struct counter *); void counter_free(struct counter *);");
+            "--only", "counter_free", "--declare", prototypes);
     assert_contains(text_at("calls.0.call"), "counter_next $h");
 }
 

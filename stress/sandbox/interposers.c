@@ -4,7 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-bool sandbox_is_walled;
+/* The program and its module both have this file, and share the program's variable. */
+__attribute__((weak)) bool sandbox_is_walled;
 
 /* LeakSanitizer's hook. It works by tracing the process, which the walls forbid. */
 // NOLINTBEGIN(bugprone-reserved-identifier)

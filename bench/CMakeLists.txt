@@ -12,7 +12,7 @@ laneway_add_helper(${helpers})
 add_library(laneway_bench STATIC
     caller.c calls.c contention.c crowd.c declared.c fixture.c floor.c growth.c hosts.c
     interfaces.c loads.c objects.c policies.c procedure.c samples.c shim.cc spell.c suite.c traffic.c
-    values.c waits.c)
+    values.c waits.c workshop.c)
 target_compile_features(laneway_bench PRIVATE cxx_std_17)
 target_compile_options(laneway_bench PRIVATE -fno-plt)
 target_link_libraries(laneway_bench

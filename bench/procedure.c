@@ -1,8 +1,8 @@
 /* Which spells to run in the time that there is, and what they come to. */
 #include "bench/procedure.h"
 
-#include "bench/spell.h"
 #include "bench/suite.h"
+#include "bench/workshop.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -27,7 +27,4 @@ typedef struct spell {
 
 void spell_run(const spell_plan *plan, spell *result);
 
-/* About how long the spell takes beyond its `seconds`, if its calls run `abreast` at a time. */
-double spell_overhead(const spell_plan *plan, size_t abreast);
-
 #endif

@@ -148,7 +148,7 @@ static bool choose_line(bench_question *question, words line, problem *why)
 
 static bool watch(const char *policy, size_t threads)
 {
-    progress_show("measuring: %s, %zu thread%s", policy, threads, threads == 1 ? "" : "s");
+    progress_show("measuring: %s, %zu thread%s", policy, threads, plural(threads));
     return !progress_interrupted();
 }
 

@@ -1,125 +1,15 @@
-/* What one procedure costs under each policy, and whether marking it reentrant is worth it. */
+/* What one procedure costs under each policy: as a table, as JSON and as a chart. */
 #include "cli/bench_report.h"
 #include "cli/json.h"
-#include "cli/memory.h"
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "stress/calls/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A smaller gain is within what runs differ by. */
-static const double WORTHWHILE = 1.2;
-
 enum { COLUMNS_BEFORE_BARS = 74, SHORTEST_BARS = 6, LONGEST_BARS = 40 };
-
-typedef struct verdict {
-    const char *worth; /* "yes", "no" or "unknown" */
-    double gain;       /* NaN if there is none to report */
-    char *sentence;
-    char *check; /* the command that tests its safety */
-} verdict;
-
-static bool is_claimed(const bench_answer *answer)
-{
-    lw_declaration declared = answer->procedure.declared;
-    return declared == LW_DECLARED_REENTRANT || declared == LW_DECLARED_SESSION;
-}
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
-/* Against the lane with as many threads or, if that was not measured, with fewer. */
-static double gain_of(const bench_answer *answer, const bench_policy *under, size_t column)
-{
-    const bench_policy *legacy = &answer->policies[ON_THE_LANE];
-    size_t base = column;
-    while (base > 0 && isnan(legacy->costs[base].ns) && legacy->fate == BENCH_WORKED)
-        base--;
-    return under->fate == BENCH_WORKED ? legacy->costs[base].ns / under->costs[column].ns : NAN;
-}
-
-static void write_failure(FILE *out, const bench_policy *under)
-{
-    fprintf(out, "with %zu thread%s it %s%s.", under->failed_with, plural(under->failed_with),
-            under->why.kind == PROBLEM_PLUGIN ? "" : "failed: ", under->why.text);
-}
-
-static const char *write_answer(FILE *out, const bench_answer *answer, double gain)
-{
-    const char *name = answer->procedure.name;
-    const bench_policy *legacy = &answer->policies[ON_THE_LANE];
-    const bench_policy *at_once = &answer->policies[AT_ONCE];
-    size_t threads = at_once->costs[answer->width - 1].threads;
-    if (legacy->fate != BENCH_WORKED) {
-        fprintf(out, "There is no telling whether %s gains by being reentrant: even on the lane, ",
-                name);
-        write_failure(out, legacy);
-        return "unknown";
-    }
-    if (at_once->fate == BENCH_FAILED) {
-        fprintf(out,
-                is_claimed(answer) ? "%s claims to be %s, and is not: " : "Do not mark %s %s: ",
-                name, is_claimed(answer) ? "thread-safe" : "reentrant");
-        write_failure(out, at_once);
-        return "no";
-    }
-    if (isnan(gain)) {
-        fprintf(out, "%s was not measured as reentrant, so there is no gain to report.", name);
-        return "unknown";
-    }
-    bool worth = gain >= WORTHWHILE;
-    if (is_claimed(answer))
-        fprintf(out, "%s is marked %s already, and that is %s", name, at_once->name,
-                worth ? "worth it" : "not worth much");
-    else
-        fprintf(out, "Marking %s reentrant is %s", name,
-                worth ? "worth it, if it is safe" : "not worth it");
-    fprintf(out, ": with %zu thread%s it gives %.2fx the calls a second of the lane.", threads,
-            plural(threads), gain);
-    return worth ? "yes" : "no";
-}
-
-static void write_options(FILE *out, const char *option, words values)
-{
-    for (size_t i = 0; i < values.count; i++) {
-        fprintf(out, " %s ", option);
-        word_write(out, values.items[i]);
-    }
-}
-
-static void write_check(FILE *out, const bench_question *question, const bench_answer *answer)
-{
-    fputs("laneway check ", out);
-    word_write(out, question->path);
-    fputs(" --only ", out);
-    word_write(out, answer->procedure.name);
-    write_options(out, "--declarations", question->declared.files);
-    write_options(out, "--declare", question->declared.texts);
-}
-
-static verdict judge(const bench_question *question, const bench_answer *answer)
-{
-    size_t last = answer->width - 1;
-    verdict found = {.gain = gain_of(answer, &answer->policies[AT_ONCE], last)};
-    size_t size;
-    FILE *out = allocated(open_memstream(&found.sentence, &size));
-    found.worth = write_answer(out, answer, found.gain);
-    double in_copies = gain_of(answer, &answer->policies[IN_COPIES], last);
-    if (in_copies >= WORTHWHILE && !is_claimed(answer))
-        fprintf(out, " With no change to the plugin, private gives %.2fx.", in_copies);
-    allocated(text_finish(out, &found.sentence));
-
-    out = allocated(open_memstream(&found.check, &size));
-    write_check(out, question, answer);
-    allocated(text_finish(out, &found.check));
-    return found;
-}
 
 static double least_cost(const bench_answer *answer)
 {
@@ -227,7 +117,7 @@ static void print_notes(const bench_question *question, const bench_answer *answ
 }
 
 static void print_answer(const bench_question *question, const bench_answer *answer,
-                         const verdict *found)
+                         const bench_verdict *found)
 {
     page out = page_on(output());
     print_costs(answer, &out);
@@ -257,7 +147,7 @@ static json_t *json_policy(const bench_answer *answer, const bench_policy *under
                      "costs", costs);
 }
 
-static json_t *json_answer(const bench_answer *answer, const verdict *found)
+static json_t *json_answer(const bench_answer *answer, const bench_verdict *found)
 {
     const bench_procedure *procedure = &answer->procedure;
     json_t *document = json_benchmarks();
@@ -301,7 +191,7 @@ static bool plot_answer(const char *path, const bench_answer *answer, problem *w
 exit_status report_answer(const bench_question *question, const bench_answer *answer,
                           const char *plot)
 {
-    verdict found = judge(question, answer);
+    bench_verdict found = verdict_on(question, answer);
     if (output_is_json())
         print_json(json_answer(answer, &found));
     else
@@ -310,10 +200,5 @@ exit_status report_answer(const bench_question *question, const bench_answer *an
     free(found.check);
 
     problem why;
-    if (plot && !plot_answer(plot, answer, &why))
-        return fail_with(&why);
-    if (strcmp(found.worth, "unknown") == 0)
-        return EXIT_UNTESTED;
-    const bench_policy *at_once = &answer->policies[AT_ONCE];
-    return is_claimed(answer) && at_once->fate == BENCH_FAILED ? EXIT_WRONG : EXIT_WELL;
+    return !plot || plot_answer(plot, answer, &why) ? found.status : fail_with(&why);
 }

@@ -19,6 +19,22 @@ amount amount_of(double value, const char *unit);
 void print_suite(const bench_suite *suite, const bench_report *report, bool markdown);
 json_t *json_suite(const bench_suite *suite, const bench_report *report);
 
+/* bench_verdict.c */
+
+typedef struct bench_verdict {
+    const char *worth; /* "yes", "no" or "unknown" */
+    double gain;       /* NaN if there is none to report */
+    char *sentence;
+    char *check; /* the command that tests its safety */
+    exit_status status;
+} bench_verdict;
+
+/* The caller frees the sentence and the command. */
+bench_verdict verdict_on(const bench_question *question, const bench_answer *answer);
+
+/* Against the lane with as many threads or, if that was not measured, with fewer; or NaN. */
+double gain_of(const bench_answer *answer, const bench_policy *under, size_t column);
+
 /* bench_answer.c */
 
 /* Prints it as a table or as JSON, and draws it if `plot` names a file. */

@@ -12,11 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* Red is for what fails the run. */
 static tint verdict_tint(const check_procedure *procedure)
 {

@@ -24,8 +24,8 @@ typedef struct lw_image {
     lw_manifest manifest;
     lw_factory factory;
     lw_object object;
-    char *sharing; /* in words, what a private copy still shares; or NULL */
-    lw_lane *lane; /* for its payloads' hooks; NULL in a copy that shares nothing */
+    char *sharing;   /* in words, what a private copy still shares; or NULL */
+    lw_lane *lane;   /* for its payloads' hooks; NULL in a copy that shares nothing */
     bool overridden; /* in any of its procedures */
     bool opens_on_lane;
     atomic_bool is_open;

@@ -111,6 +111,7 @@ static bool deliver(const char *path, void (*form)(FILE *, check_outcome), check
 static exit_status publish(const request *asked, const check_report *report)
 {
     check_outcome checked = {&asked->plan, report};
+    remark_on_strays(report->strays, report->stray_count);
     if (output_is_json())
         print_json(check_as_json(checked));
     else if (!is_output(asked->sarif) && !is_output(asked->junit))

@@ -23,10 +23,10 @@ void remark_on_unmatched_targets(lw_vm *vm, const char *policy)
         remark("%s", lw_vm_error(vm));
 }
 
-void remark_on_strays(const catalogue *listed)
+void remark_on_strays(const stray_target *strays, size_t count)
 {
-    for (size_t i = 0; i < listed->stray_count; i++)
-        remark_on_target(NULL, listed->strays[i].name, listed->strays[i].from_environment);
+    for (size_t i = 0; i < count; i++)
+        remark_on_target(NULL, strays[i].name, strays[i].from_environment);
 }
 
 bool gather_declarations(const declarations *given, lw_load_options *options, problem *why)

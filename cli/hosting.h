@@ -10,7 +10,7 @@
 void remark_on_unmatched_targets(lw_vm *vm, const char *policy);
 
 /* The same for what a catalogue found. */
-void remark_on_strays(const catalogue *listed);
+void remark_on_strays(const stray_target *strays, size_t count);
 
 #define DECLARE_OPTIONS(declared)                                                                  \
     {"declare", "'PROTOTYPE'", "PLUGIN is a C library with this function; repeat for more",        \

@@ -47,7 +47,7 @@ static exit_status inspect(const catalogue_plan *plan, catalogue *listed)
     print_catalogue(listed);
     if (!all_loaded)
         return EXIT_TROUBLE;
-    remark_on_strays(listed);
+    remark_on_strays(listed->strays, listed->stray_count);
     if (!listed->aftermath)
         return EXIT_WELL;
     remark("%s", listed->aftermath->text);

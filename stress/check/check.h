@@ -5,6 +5,7 @@
 #ifndef STRESS_CHECK_CHECK_H
 #define STRESS_CHECK_CHECK_H
 
+#include "stress/calls/catalogue.h"
 #include "stress/calls/declarations.h"
 #include "stress/calls/script.h"
 
@@ -150,6 +151,8 @@ typedef struct check_report {
     /* For LANEWAY_POLICY: the remedies, and the overrides in force for other plugins. NULL if there
      * is no remedy. */
     const char *overrides;
+    stray_target *strays;
+    size_t stray_count;
     bool interrupted;
     int status;          /* for the command to exit with: 0, 1 or 3 */
     struct pool *memory; /* holds all of the above */

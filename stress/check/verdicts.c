@@ -191,6 +191,10 @@ void fill_report(inquiry *all, check_report *report)
     pool **memory = &report->memory;
     bool untested = any_untested(all);
     report->engine = all->engine;
+    for (const stray_target *each = all->listed.strays;
+         report->stray_count < all->listed.stray_count; each++)
+        POOL_APPEND(memory, report->strays, report->stray_count,
+                    (stray_target){pool_format(memory, "%s", each->name), each->from_environment});
     report->status = all->subject_count ? 0 : 3;
     report->plugin_count = all->listed.count;
     report->plugins = pool_array(memory, report->plugin_count, sizeof *report->plugins);

@@ -107,7 +107,7 @@ static void publish_call(const station *place, const trial *run, size_t index, s
 static bool publish(const station *place, const trial *run, problem *why)
 {
     size_t count = run->plan->calls.count;
-    placing *order = calloc(count, sizeof *order);
+    placing *order = calloc(count + 1, sizeof *order);
     if (!order)
         return problem_no_memory(why);
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,6 @@
 /* A trace is written as events with ';' between them: THREAD VERB [PLACE [VALUE]]. A thread is A or
- * B, with a quote for its second step, or with the number of the lane that it holds. A place is a letter, which stands for one word. */
+ * B, with a quote for its second step, or with the number of the lane that it holds. A place is a
+ * letter, which stands for one word. */
 #include "stress/check/analyser.h"
 #include "tests/runner.h"
 
@@ -55,7 +56,7 @@ static trace parse(const char *text)
                       .pc = count,
                       .size = 8,
                       .step = (uint16_t)(thread + (who[1] == '\'' ? 2U : 0U)),
-.lane = (uint16_t)strtoul(who + 1, NULL, 10),
+                      .lane = (uint16_t)strtoul(who + 1, NULL, 10),
                       .kind = (uint8_t)verbs[i].kind,
                       .thread = (uint8_t)thread,
                       .marks = verbs[i].marks};

@@ -1,5 +1,5 @@
-/* The load options in each subcommand: overrides, the advice on them, and declarations. The corpus's
- * tests follow the advice for each kind of fault. */
+/* The load options in each subcommand: overrides, the advice on them, and declarations. The
+ * corpus's tests follow the advice for each kind of fault. */
 #include "tests/command/run.h"
 
 #include <stdlib.h>
@@ -19,6 +19,11 @@ TEST(own_statics_need_only_private_copies)
     assert_text_at("plugins.1.procedures.1.policy", "private");
     assert_text_at("plugins.1.procedures.1.verdict", "clean");
     assert_true(json_is_null(at("plugins.0.override")) && json_is_null(at("policy_line")));
+}
+
+TEST(a_target_that_matches_nothing_is_reported)
+{
+    assert_contains(check(1, MONEY, "--policy=monee=private").err, "'monee', which matches no");
 }
 
 TEST(a_procedure_that_was_not_selected_counts_in_the_advice)
@@ -116,7 +121,9 @@ TEST(declarations_come_from_texts_and_from_files_however_saved)
     const char *forms[] = {"--declarations=real.h", "--declare=@real.h", "--declare=real.h"};
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         assert_string_equal(laneway(0, "call", "libm.so.6", forms[i], "--declare",
-                                    "real fabs(real)", "fabs", "-2.5").out, "2.5\n");
+                                    "real fabs(real)", "fabs", "-2.5")
+                                .out,
+                            "2.5\n");
     assert_string_equal(laneway(0, "call", "libc.so.6", "--declare=wide", "abs", "-3").out, "3\n");
     assert_contains(laneway(2, "inspect", "libm.so.6", "--declare=absent.h").err,
                     "cannot read the declarations in absent.h");

@@ -31,12 +31,32 @@ typedef struct question {
     uint64_t inode;
 } question;
 
+typedef struct whereabouts {
+    uintptr_t address;
+    const char *object; /* its name, which glibc leaves empty for the program itself */
+} whereabouts;
+
+static int look_in_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    whereabouts *sought = data;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            sought->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
+            sought->object = object->dlpi_name;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* This runs for each static procedure, and dladdr would go through all of the object's symbols. */
 void lw_keep_mapped(const void *address)
 {
-    Dl_info object;
-    /* It fails for the program itself, which needs no keeping. */
-    if (dladdr(address, &object) &&
-        !dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+    whereabouts sought = {(uintptr_t)address, ""};
+    dl_iterate_phdr(look_in_object, &sought);
+    if (*sought.object && !dlopen(sought.object, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
         dlerror();
 }
 

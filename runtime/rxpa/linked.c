@@ -62,14 +62,14 @@ static lw_linked *begin(const char *id, size_t length)
     return latest;
 }
 
-/* `code` is some of the provider's, or NULL. Closing its library would leave the records dangling.
- */
-static void end(lw_linked *linked, bool succeeded, const void *code)
+/* `code` is what was registered, or NULL. Closing its library would leave the records dangling, and
+ * one provider may come from several libraries. */
+static void end(bool succeeded, const void *code)
 {
     pthread_mutex_unlock(&mutex);
     if (!succeeded)
         has_lost_some = true;
-    else if (code && !atomic_exchange(&linked->is_pinned, true))
+    else if (code)
         lw_keep_mapped(code);
 }
 
@@ -80,15 +80,14 @@ void lw_linked_add(const char *id, const lw_record *record)
     bool is_stray = !id && record->kind != LW_RECORD_PROCEDURE;
     bool added = linked && lw_records_add(is_stray ? &linked->strays : &linked->records, record,
                                           lw_allocate_for_good);
-    end(linked, added, record->function);
+    end(added,
+        record->function ? (const void *)record->function : (const void *)record->initializer);
 }
 
 void rxpa_register_static_plugin_initializer(const char *id, void (*initializer)(void))
 {
-    if (!id || !initializer)
-        return;
-    lw_keep_mapped(initializer);
-    lw_linked_add(id, &(lw_record){LW_RECORD_INITIALIZER, .initializer = initializer});
+    if (id && initializer)
+        lw_linked_add(id, &(lw_record){LW_RECORD_INITIALIZER, .initializer = initializer});
 }
 
 void rxpa_register_static_plugin_capability(const char *id, uint32_t capabilities)
@@ -103,7 +102,7 @@ void rxpa_register_static_plugin_capability(const char *id, uint32_t capabilitie
         *v1 = (rxpa_plugin_manifest_v1){sizeof *v1, 1, disagrees ? 0 : capabilities, linked->id};
         linked->v1 = v1;
     }
-    end(linked, v1 != NULL, NULL);
+    end(v1 != NULL, NULL);
 }
 
 void rxpa_register_static_plugin_manifest_v2(const rxpa_plugin_manifest_v2 *manifest)
@@ -121,5 +120,5 @@ void rxpa_register_static_plugin_manifest_v2(const rxpa_plugin_manifest_v2 *mani
         if (!linked->v2)
             linked->v2 = v2;
     }
-    end(linked, v2 != NULL, v2 ? v2->procedure_capabilities : NULL);
+    end(v2 != NULL, v2 ? v2->procedure_capabilities : NULL);
 }

@@ -13,7 +13,6 @@ typedef struct lw_linked {
     lw_records strays; /* the classes of the namespace `id`, which were registered without an id */
     _Atomic(const rxpa_plugin_manifest_v1 *) v1;
     _Atomic(const rxpa_plugin_manifest_v2 *) v2;
-    atomic_bool is_pinned; /* its code will stay mapped */
     _Atomic(struct lw_linked *) next;
 } lw_linked;
 

@@ -109,10 +109,10 @@ static lw_status read_file(lw_image *image, const lw_elf *file, lw_failure *fail
     void (*initializer)(const rxpa_helpers *) = lw_object_export(object, file, INITIALIZER);
     if (!initializer)
         return refuse_non_plugin(path, failure);
-    if (!lw_register_file(image, initializer))
-        return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    lw_status status = lw_register_file(image, initializer, failure);
     /* Even where there is a symbol: AddressSanitizer pads its size. */
-    lw_status status = check_table(count_copied_slots(object, file), path, failure);
+    if (status == LW_OK)
+        status = check_table(count_copied_slots(object, file), path, failure);
     if (status != LW_OK)
         return status;
     image->manifest = lw_manifest_read(lw_object_export(object, file, QUERY_V1),
@@ -123,8 +123,9 @@ static lw_status read_file(lw_image *image, const lw_elf *file, lw_failure *fail
 
 static lw_status read_linked(lw_image *image, const lw_linked *linked, lw_failure *failure)
 {
-    if (!lw_register_linked(image, linked))
-        return lw_fail_plainly(failure, LW_NO_MEMORY, linked->path);
+    lw_status status = lw_register_linked(image, linked, failure);
+    if (status != LW_OK)
+        return status;
     image->manifest = lw_manifest_take(linked->v1, linked->v2);
     image->info.id = linked->id;
     return LW_OK;

@@ -10,10 +10,14 @@
 
 #include <string.h>
 
+/* What <rxpa/crexxpa.h> gives a plugin that was compiled without PLUGIN_ID. */
+#define DEFAULT_ID "rxplugin"
+
 typedef struct registrar {
     lw_image *image;
     const lw_linked *linked; /* NULL for a file */
     lw_records records;
+    size_t bodies; /* how many of them have code */
     bool out_of_memory;
     struct registrar *outer;
 } registrar;
@@ -23,6 +27,7 @@ static LW_THREAD_LOCAL registrar *current;
 
 static void collect(const lw_record *record)
 {
+    current->bodies += record->function != NULL;
     if (!lw_records_add(&current->records, record, lw_allocate))
         current->out_of_memory = true;
 }
@@ -171,7 +176,7 @@ static bool add_procedure(lw_image *image, const lw_record *record)
     return lw_image_add(image, entry);
 }
 
-static bool build(const registrar *from)
+static lw_status build(const registrar *from, lw_failure *failure)
 {
     const lw_record *first = from->records.first;
     bool built = !from->out_of_memory;
@@ -181,7 +186,7 @@ static bool build(const registrar *from)
         built = !record->function || add_procedure(from->image, record);
     for (const lw_record *record = first; built && record; record = record->next)
         built = record->function || add_procedure(from->image, record);
-    return built;
+    return built ? LW_OK : lw_fail_plainly(failure, LW_NO_MEMORY, from->image->info.path);
 }
 
 static void dismiss(const registrar *ended)
@@ -193,21 +198,28 @@ static void dismiss(const registrar *ended)
     }
 }
 
-bool lw_register_file(lw_image *image, void (*initializer)(const rxpa_helpers *helpers))
+lw_status lw_register_file(lw_image *image, void (*initializer)(const rxpa_helpers *helpers),
+                           lw_failure *failure)
 {
     LW_CLEANUP(dismiss) registrar into = {image, .outer = current};
     current = &into;
     initializer(&lw_rxpa_tables()->helpers);
-    return build(&into);
+    return build(&into, failure);
 }
 
-static void replay(const lw_records *records)
+/* Gives the number of initialisers that registered code. */
+static size_t replay(const lw_records *records)
 {
-    for (const lw_record *record = records->first; record; record = record->next)
+    size_t count = 0;
+    for (const lw_record *record = records->first; record; record = record->next) {
+        size_t bodies = current->bodies;
         if (record->initializer)
             record->initializer();
         else
             collect(record);
+        count += record->initializer && current->bodies > bodies;
+    }
+    return count;
 }
 
 static bool uses_namespace(const lw_linked *linked, const char *name)
@@ -219,15 +231,21 @@ static bool uses_namespace(const lw_linked *linked, const char *name)
     return false;
 }
 
-bool lw_register_linked(lw_image *image, const lw_linked *linked)
+lw_status lw_register_linked(lw_image *image, const lw_linked *linked, lw_failure *failure)
 {
     lw_rxpa_tables(); /* settles which helpers it has */
     LW_CLEANUP(dismiss) registrar into = {image, linked, .outer = current};
     current = &into;
-    replay(&linked->records);
+    size_t plugins = replay(&linked->records);
+    if (plugins > 1 && (linked->v1 || linked->v2) && strcmp(linked->id, DEFAULT_ID) == 0)
+        return lw_fail(failure, LW_WRONG_PLUGIN,
+                       "%s is %zu plugins with the default id, so the claim of one would count for "
+                       "all; compile each with its own -DPLUGIN_ID",
+                       linked->path, plugins);
     /* cRexx's header gives an id with each procedure, and none with a class. */
     for (const lw_linked *other = lw_linked_first(); other; other = other->next)
         if (other->strays.first && (other == linked || uses_namespace(linked, other->id)))
             replay(&other->strays);
-    return lw_linked_are_whole() && build(&into);
+    into.out_of_memory |= !lw_linked_are_whole();
+    return build(&into, failure);
 }

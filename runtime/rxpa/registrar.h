@@ -5,9 +5,9 @@
 #include "runtime/image.h"
 #include "runtime/rxpa/linked.h"
 
-/* Each is false if memory is short. */
-bool lw_register_file(lw_image *image, void (*initializer)(const rxpa_helpers *helpers));
-bool lw_register_linked(lw_image *image, const lw_linked *linked);
+lw_status lw_register_file(lw_image *image, void (*initializer)(const rxpa_helpers *helpers),
+                           lw_failure *failure);
+lw_status lw_register_linked(lw_image *image, const lw_linked *linked, lw_failure *failure);
 
 /* The helper table's first slots. Outside an initialiser they do nothing. */
 void lw_rxpa_add_procedure(rxpa_libfunc function, const char *name, const char *option,

@@ -390,6 +390,37 @@ TEST(a_library_that_brings_a_provider_outlasts_its_closing)
     assert_string_equal(lw_get_string(shape), "area 1");
 }
 
+TEST(each_library_of_a_provider_outlasts_its_closing)
+{
+    rxpa_addfunc(note_run, "shapes.run", "b", "", "");
+    void *library = dlopen(PLUGIN_DIRECTORY "/libannex.so", RTLD_NOW);
+    assert_non_null(library);
+    dlclose(library);
+    load_linked(main_vm(), "shapes");
+    assert_int_equal(call_for_int(main_vm(), "shapes.sides"), 4);
+}
+
+static void register_code(void)
+{
+    rxpa_addfunc(note_run, "any.run", "b", "", "");
+}
+
+static void register_declaration(void)
+{
+    rxpa_addfunc(NULL, "any.run", "b", "", "");
+}
+
+TEST(plugins_that_share_the_default_id_cannot_share_a_claim)
+{
+    rxpa_register_static_plugin_initializer("rxplugin", register_code);
+    rxpa_register_static_plugin_initializer("rxplugin", register_declaration);
+    rxpa_register_static_plugin_capability("rxplugin", RXPA_PLUGIN_CAP_PROCESS_REENTRANT);
+    assert_ok(lw_unmap(load_linked(main_vm(), "rxplugin")));
+    rxpa_register_static_plugin_initializer("rxplugin", register_code);
+    assert_status(lw_load_provider(main_vm(), "rxplugin", NULL, NULL, NULL), LW_NO_PROVIDER);
+    assert_error_has("2 plugins with the default id");
+}
+
 static void register_and_load(void *id)
 {
     lw_vm *vm = new_vm();

@@ -9,6 +9,11 @@ target_compile_definitions(linked_shapes PRIVATE PLUGIN_ID=shapes)
 set_target_properties(linked_shapes PROPERTIES
     OUTPUT_NAME shapes LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# More of that provider, in a library of its own.
+add_library(linked_annex MODULE annex.c)
+set_target_properties(linked_annex PROPERTIES
+    OUTPUT_NAME annex LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 laneway_add_plugin(mock_unmarked SOURCES mock.c)
 laneway_add_plugin(mock_v1 SOURCES mock.c DEFINES EXPORT_V1)
 laneway_add_plugin(mock_v2 SOURCES mock.c DEFINES EXPORT_V2)

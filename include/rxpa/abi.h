@@ -63,6 +63,9 @@ typedef struct rxpa_host_services_v1 {
     int (*string_view)(void *value, const char **text, size_t *length);
     int (*object_set_type)(void *value, const char *class_name);
     int (*string_set)(void *value, const char *text, size_t length);
+    /* These two are particular to cRexx, and Laneway leaves them NULL. */
+    void (*native_declaration)(void);
+    void (*resource_view)(void);
 } rxpa_host_services_v1;
 
 #define RXPA_PLUGIN_CAP_PROCESS_REENTRANT 1U

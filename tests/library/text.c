@@ -41,7 +41,8 @@ PROCEDURE(view)
     const char *text;
     size_t length;
     assert_int_equal(services->abi_version, 1);
-    assert_true(services->struct_size >= sizeof *services);
+    assert_int_equal(services->struct_size, 7 * sizeof(void *));
+    assert_true(!services->native_declaration && !services->resource_view);
     assert_int_equal(services->string_view(ARG0, &text, &length), 0);
     assert_ptr_equal(text, lw_get_string(ARG0));
     assert_int_equal(length, 3);

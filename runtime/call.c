@@ -91,9 +91,11 @@ static LW_COLD lw_status refuse_count(const lw_proc *proc, size_t argc)
     bool too_few = argc < signature->minimum;
     size_t bound = too_few ? signature->minimum : signature->maximum;
     const char *qualifier = too_few ? "at least " : "at most ";
-    return lw_fail(&proc->vm->failure, LW_ARGUMENT_COUNT, "%s takes %s%zu argument%s (%s), not %zu",
-                   info->name, signature->minimum == signature->maximum ? "" : qualifier, bound,
-                   bound == 1 ? "" : "s", info->arguments, argc);
+    return lw_fail(&proc->vm->failure, LW_ARGUMENT_COUNT,
+                   "%s takes %s%zu argument%s (%s), not %zu%s", info->name,
+                   signature->minimum == signature->maximum ? "" : qualifier, bound,
+                   bound == 1 ? "" : "s", info->arguments, argc,
+                   signature->has_receiver ? ", counting the receiver" : "");
 }
 
 /* Makes a longer argv in the frame's scratch, with a stand-in for each omitted argument. */

@@ -148,6 +148,8 @@ static void explain(const request *r, lw_status status, const char *member)
         lw_fail(failure, LW_NOT_FOUND, "the class \"%s\" has no method %s; %s is %s (%s)",
                 r->class_name, member, misfit->name, misfit->signature->result.text,
                 misfit->arguments);
+    else if (!*r->class_name)
+        lw_fail(failure, LW_NOT_FOUND, "the receiver has no class, and so no method %s", member);
     else
         lw_fail(failure, LW_NOT_FOUND, "the class \"%s\" has no method %s", r->class_name, member);
 }

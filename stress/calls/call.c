@@ -16,10 +16,10 @@ static bool check_count(const lw_proc_info *info, size_t count, problem *why)
     bool too_few = count < signature->minimum;
     size_t limit = too_few ? signature->minimum : signature->maximum;
     const char *bound = too_few ? "at least " : "at most ";
-    problem_set(why, PROBLEM_ARGUMENT, "%s(%s) takes %s%zu argument%s, not %zu", info->name,
+    problem_set(why, PROBLEM_ARGUMENT, "%s(%s) takes %s%zu argument%s, not %zu%s", info->name,
                 signature->count ? info->arguments : "",
                 signature->minimum == signature->maximum ? "" : bound, limit, limit == 1 ? "" : "s",
-                count);
+                count, signature->has_receiver ? ", counting the receiver" : "");
     why->status = LW_ARGUMENT_COUNT;
     return false;
 }

@@ -106,10 +106,13 @@ TEST(a_native_method_gets_its_receiver_first)
     assert_ok(CALL_METHOD("rxsig1|grow||n=.int", NULL, square, number(2)));
     assert_int_equal(lw_get_int(square), 12);
     assert_status(CALL_METHOD("grow", NULL, square), LW_ARGUMENT_COUNT);
+    assert_error_has("takes 2 arguments (by=.int), not 1, counting the receiver");
     assert_status(CALL_METHOD("rxsig1|grow||n=.float", NULL, square, blank()), LW_NOT_FOUND);
     assert_error_has("shapes.square.grow is .void (by=.int)");
     assert_status(CALL_METHOD("grow", NULL, shape(3, 1), blank()), LW_NOT_FOUND);
     assert_status(CALL_METHOD("§match", NULL, square, blank()), LW_NOT_FOUND);
+    assert_status(CALL_METHOD("grow", NULL, blank(), blank()), LW_NOT_FOUND);
+    assert_error_has("the receiver has no class");
 }
 
 TEST(an_interfaces_method_calls_back_into_each_class)

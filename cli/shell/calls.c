@@ -54,16 +54,24 @@ static bool send_lines(shell *self, batch *lines, problem *why)
     return replied || tell_of_loss(vm, lines, why);
 }
 
-static bool load_for(shell *self, const char *name, problem *why)
+/* Whether the line starts with that name, which is a command's without its mark. */
+static bool is_bare_command(const char *line, const char *name)
+{
+    size_t length = strcspn(line, BLANKS);
+    return strncmp(line, name, length) == 0 && !name[length] && shell_find_command(name);
+}
+
+/* For a line whose procedure the VM lacks: loads its plugin, or runs the line as a command. */
+static bool make_up_for(shell *self, batch *lines, const char *name, problem *why)
 {
     offer *file = finder_procedure(&self->index, name, why);
-    if (!file) {
-        const shell_command *meant = shell_guess_command(name);
-        if (meant && why->status == LW_NOT_FOUND)
-            problem_set(why, PROBLEM_PROCEDURE, "no procedure is named '%s'; the command is %s",
-                        name, meant->name);
-        return false;
+    if (!file && why->kind != PROBLEM_SYSTEM && is_bare_command(lines->at, name)) {
+        shell_run_command(self, lines->at);
+        advance(self, lines, 1);
+        return true;
     }
+    if (!file)
+        return false;
     size_t before = self->vm->count;
     if (!machine_load(self->vm, file, why))
         return false;
@@ -77,11 +85,11 @@ void shell_make_calls(shell *self, const char *text, size_t size)
 {
     batch lines = {text, text + size};
     advance(self, &lines, 0);
-    while (lines.at < lines.end) {
+    while (lines.at < lines.end && !self->has_quit) {
         const process *child = &self->vm->child;
         problem why;
         if (!send_lines(self, &lines, &why) ||
-            (child->head.kind == REPLY_MISSING && !load_for(self, child->text, &why))) {
+            (child->head.kind == REPLY_MISSING && !make_up_for(self, &lines, child->text, &why))) {
             shell_fail(self, &why);
             advance(self, &lines, 1);
         }

@@ -31,8 +31,8 @@ bool shell_switch(shell *self, const char *name, problem *why)
     if (index == MOST_VMS)
         return problem_set(why, PROBLEM_USAGE, "there can be at most %d VMs", MOST_VMS);
     if (index == self->vm_count)
-        self->vms[self->vm_count++] =
-            (machine){.name = allocated(strdup(name)), .index = &self->index};
+        self->vms[self->vm_count++] = (machine){
+            .name = allocated(strdup(name)), .index = &self->index, .unmatched = &self->unmatched};
     self->vm = &self->vms[index];
     return true;
 }
@@ -161,7 +161,7 @@ const shell_command shell_commands[] = {
     {0},
 };
 
-const shell_command *shell_guess_command(const char *word)
+static const shell_command *find_unmarked(const char *word)
 {
     const char *meant = strcasecmp(word, "exit") == 0 ? "quit" : word;
     for (const shell_command *each = shell_commands; each->name; each++)
@@ -172,6 +172,8 @@ const shell_command *shell_guess_command(const char *word)
 
 const shell_command *shell_find_command(const char *name)
 {
+    if (*name != COMMAND_MARK)
+        return find_unmarked(name);
     const shell_command *found = NULL;
     for (const shell_command *each = shell_commands; each->name; each++) {
         if (strncasecmp(each->name, name, strlen(name)) != 0)
@@ -180,7 +182,7 @@ const shell_command *shell_find_command(const char *name)
             return NULL;
         found = each;
     }
-    return found ? found : shell_guess_command(name + 1);
+    return found ? found : find_unmarked(name + 1);
 }
 
 static const char *command_at(const void *unused, size_t index)

@@ -131,13 +131,12 @@ static bool comes_before_call(words earlier)
 
 static void gather(gathering *into, shell *self, words earlier)
 {
+    const shell_command *command = earlier.count > 0 ? shell_find_command(earlier.items[0]) : NULL;
     if (earlier.count == 0 && *into->start == COMMAND_MARK) {
         for (const shell_command *each = shell_commands; each->name; each++)
             add(into, each->name);
-    } else if (earlier.count > 0 && *earlier.items[0] == COMMAND_MARK) {
-        const shell_command *command = shell_find_command(earlier.items[0]);
-        if (command && earlier.count == 1)
-            add_operands(into, self, command->completion);
+    } else if (command && earlier.count == 1 && *into->start != '$') {
+        add_operands(into, self, command->completion);
     } else if (comes_before_call(earlier)) {
         add_from_all(into, self, add_procedures);
     } else if (*into->start == '$') {

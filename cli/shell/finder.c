@@ -7,6 +7,7 @@
 #include "stress/calls/scope.h"
 
 #include <ctype.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,18 +59,25 @@ bool listing_is_named(const listed_plugin *listing, const char *name)
     return listing && listing->info.id && strcasecmp(listing->info.id, name) == 0;
 }
 
+static bool await_listing(int descriptor)
+{
+    while (!signal_pending(SIGINT))
+        if (await_ready(descriptor, POLLIN))
+            return true;
+    return false;
+}
+
 /* The files have the same declarations. */
 static bool list_together(finder *index, offer **files, size_t count, problem *why)
 {
-    if (signal_pending(SIGINT))
-        return problem_set(why, PROBLEM_SYSTEM, "the search was interrupted");
     char *paths[LISTED_TOGETHER];
     for (size_t i = 0; i < count; i++)
         paths[i] = files[i]->path;
     catalogue_plan plan = {.paths = {paths, count},
                            .options = index->options,
                            .unconfined = index->unconfined,
-                           .without_addresses = true};
+                           .without_addresses = true,
+                           .await = await_listing};
     plan.options.declarations = files[0]->declarations;
 
     index->catalogues =
@@ -215,7 +223,8 @@ static bool pursue(finder *index, quest *wanted, problem *why)
     return true;
 }
 
-static void append_place(const place *where, problem *why)
+/* `told` is a failure that the message already has, or NULL. */
+static void append_place(const place *where, const problem *told, problem *why)
 {
     size_t failures = 0;
     const problem *failure = NULL;
@@ -230,7 +239,7 @@ static void append_place(const place *where, problem *why)
     if (where->objection || where->error)
         problem_append(why, " (%s)", where->objection ? where->objection : strerror(where->error));
     else if (!where->is_folder && failure)
-        problem_append(why, " (%s)", failure->text);
+        problem_append(why, " (%s)", failure == told ? "it did not load" : failure->text);
     else if (failures)
         problem_append(why, " (%zu of %zu files did not load; :list says why)", failures,
                        where->count);
@@ -240,15 +249,15 @@ static void append_place(const place *where, problem *why)
 
 static void append_search(const finder *index, const quest *wanted, problem *why)
 {
-    if (wanted->suspect) {
-        const problem *failure = wanted->suspect->listing->failure;
+    const problem *failure = wanted->suspect ? wanted->suspect->listing->failure : NULL;
+    if (failure) {
         problem_append(why, "; %s", failure->text);
         why->kind = PROBLEM_LOAD;
         why->status = failure->status;
     }
     for (size_t i = 0; i < index->search.count; i++) {
         problem_append(why, i ? ", " : "; looked in ");
-        append_place(&index->search.all[i], why);
+        append_place(&index->search.all[i], failure, why);
     }
 }
 
@@ -292,7 +301,9 @@ offer *finder_procedure(finder *index, const char *name, problem *why)
     problem_set(why, PROBLEM_PROCEDURE, "no procedure is named '%.*s'", LONGEST_SHOWN, name);
     why->status = LW_NOT_FOUND;
     append_search(index, &wanted, why);
-    if (strlen(name) > LONGEST_SHOWN || !append_near_misses(index, name, why))
+    if (access(name, R_OK) == 0)
+        problem_append(why, "; a script goes on standard input, and a plugin after -P or :load");
+    else if (strlen(name) > LONGEST_SHOWN || !append_near_misses(index, name, why))
         problem_append(why, "; -P adds a place");
     return NULL;
 }

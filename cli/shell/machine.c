@@ -82,6 +82,9 @@ bool machine_load(machine *vm, offer *file, problem *why)
         return true;
     if (!sanitizer_none_missing((words){&file->path, 1}, why) || !ask_to_load(vm, file, why))
         return false;
+    size_t path_size = strlen(vm->child.text) + 1;
+    if (path_size <= vm->child.head.size)
+        strays_narrow(vm->unmatched, vm->child.text + path_size, vm->child.head.size - path_size);
     if (vm->child.head.index < vm->count)
         return true; /* it is there under another name */
 

@@ -5,6 +5,7 @@
 
 #include "cli/shell/finder.h"
 #include "cli/shell/process.h"
+#include "cli/shell/strays.h"
 
 typedef struct loaded {
     offer *source;
@@ -16,7 +17,8 @@ typedef struct loaded {
 
 typedef struct machine {
     char *name;
-    finder *index;
+    finder *index; /* these two are the shell's */
+    strays *unmatched;
     process child;
     loaded *plugins; /* in order of loading */
     size_t count;

@@ -16,7 +16,6 @@ typedef enum order_kind {
     ORDER_GIVE_NAMES,
     ORDER_PRINT_STATISTICS,
     ORDER_RESET_STATISTICS,
-    ORDER_REMARK_ON_POLICY,
     ORDER_CLOSE /* the process exits instead of replying */
 } order_kind;
 
@@ -28,7 +27,9 @@ typedef struct order {
 } order;
 
 typedef enum reply_kind {
-    REPLY_DONE,    /* to a load, the file that it mapped; to ORDER_GIVE_NAMES, a name a line */
+    /* To a load, the file that it mapped, a NUL, and what strays_write gives. To ORDER_GIVE_NAMES,
+     * a name a line. */
+    REPLY_DONE,
     REPLY_FAILED,  /* a problem */
     REPLY_MISSING, /* the procedure's name */
     REPLY_MUTE     /* standard output cannot be written */

@@ -54,11 +54,6 @@ static void run_operands(shell *self, words operands)
     line = allocated(text_finish(out, &line));
     run_line(self, line + strspn(line, BLANKS));
     free(line);
-
-    problem why;
-    if (self->vm->count > 0 &&
-        !machine_ask(self->vm, (order){.kind = ORDER_REMARK_ON_POLICY}, "", "after a call", &why))
-        shell_fail(self, &why);
 }
 
 /* Calls that have been read, and wait to go to the VM together. */
@@ -78,15 +73,17 @@ static void add_to_backlog(backlog *calls, const char *line, size_t number)
     fwrite(line, 1, strlen(line) + 1, calls->stream);
 }
 
-static void clear_backlog(shell *self, backlog *calls)
+/* Gives false if one of the lines proved to be the command to quit. */
+static bool clear_backlog(shell *self, backlog *calls)
 {
     if (!calls->first_line)
-        return;
+        return true;
     calls->text = allocated(text_finish(calls->stream, &calls->text));
     go_to_line(self, calls->first_line);
     shell_make_calls(self, calls->text, calls->size);
     free(calls->text);
     calls->first_line = 0;
+    return !self->has_quit;
 }
 
 /* Everything is answered before each read, since the writer may be waiting for that. */
@@ -96,7 +93,8 @@ static void run_script(shell *self)
     backlog calls = {0};
     for (size_t number = 1; !self->has_quit && !ferror(output()); number++) {
         if (!lines_at_hand(in)) {
-            clear_backlog(self, &calls);
+            if (!clear_backlog(self, &calls))
+                break;
             fflush(output());
         }
         char *line;
@@ -109,7 +107,8 @@ static void run_script(shell *self)
             add_to_backlog(&calls, line, number);
             continue;
         }
-        clear_backlog(self, &calls);
+        if (!clear_backlog(self, &calls))
+            break;
         go_to_line(self, number);
         if (is_sound)
             shell_run_command(self, line);
@@ -152,7 +151,8 @@ static exit_status run_shell(shell *self, words lists, words operands)
 {
     problem why;
     self->on_terminal = operands.count == 0 && isatty(STDIN_FILENO);
-    if (!interrupts_open(self->on_terminal, kill_vms, &why) || !shell_switch(self, "1", &why))
+    if (!strays_open(&self->unmatched, self->index.options.policy, &why) ||
+        !interrupts_open(self->on_terminal, kill_vms, &why) || !shell_switch(self, "1", &why))
         return fail_with(&why);
     output_choose_series();
     places_open(&self->index.search, lists, self->index.options.declarations);
@@ -163,6 +163,7 @@ static exit_status run_shell(shell *self, words lists, words operands)
     else
         run_script(self);
     close_vms(self);
+    strays_close(&self->unmatched);
     finder_close(&self->index);
     return self->status;
 }

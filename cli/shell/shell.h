@@ -13,6 +13,7 @@ enum { MOST_VMS = 256 };
 
 typedef struct shell {
     finder index;
+    strays unmatched;
     machine vms[MOST_VMS]; /* they never move, since a signal's handler reads them */
     size_t vm_count;
     machine *vm; /* the current one */
@@ -33,7 +34,7 @@ void shell_make_calls(shell *self, const char *text, size_t size);
 
 /* commands.c */
 
-/* No procedure's name starts with this. */
+/* No procedure's name starts with this. It may be left out where no procedure has the name. */
 #define COMMAND_MARK ':'
 
 typedef enum operand_kind {
@@ -57,11 +58,8 @@ typedef struct shell_command {
 /* Ends with {0}. */
 extern const shell_command shell_commands[];
 
-/* By its name or a beginning that only it has, in any letter case; else NULL. */
+/* By its name or, after the mark, a beginning that only it has, in any letter case; else NULL. */
 const shell_command *shell_find_command(const char *name);
-
-/* The command that a word without the mark may have been meant as; else NULL. */
-const shell_command *shell_guess_command(const char *word);
 
 void shell_run_command(shell *self, const char *line);
 

@@ -1,10 +1,10 @@
 #include "cli/shell/worker.h"
 
-#include "cli/hosting.h"
 #include "cli/memory.h"
 #include "cli/outcome.h"
 #include "cli/output.h"
 #include "cli/shell/results.h"
+#include "cli/shell/strays.h"
 #include "cli/statistics.h"
 #include "stress/calls/text.h"
 
@@ -44,14 +44,14 @@ static void send_reply(const worker *self, reply head, const void *bytes)
         _Exit(EXIT_TROUBLE);
 }
 
-static void send_text(const worker *self, reply_kind kind, size_t index, const char *text)
+static void send_text(const worker *self, reply_kind kind, const char *text)
 {
-    send_reply(self, (reply){kind, index, strlen(text)}, text);
+    send_reply(self, (reply){.kind = kind, .size = strlen(text)}, text);
 }
 
 static void send_done(const worker *self)
 {
-    send_text(self, REPLY_DONE, 0, "");
+    send_text(self, REPLY_DONE, "");
 }
 
 static void send_failure(const worker *self, lw_status status)
@@ -92,7 +92,7 @@ static bool answer(worker *self, const char *text)
     bool parsed = script_parse(&line, text, results_known(&self->kept), &why);
     bool missing = parsed && is_missing(self, line.call.items[0]);
     if (missing)
-        send_text(self, REPLY_MISSING, 0, line.call.items[0]);
+        send_text(self, REPLY_MISSING, line.call.items[0]);
     else
         status = parsed ? make_call(self, &line, &bound) : fail_with(&why);
     self->mark->status = worse_status(self->mark->status, status);
@@ -117,6 +117,18 @@ static void make_calls(worker *self, const order *given, const char *text)
     send_done(self);
 }
 
+static void send_loaded(const worker *self, size_t index)
+{
+    char *text;
+    reply head = {.kind = REPLY_DONE, .index = index};
+    FILE *out = allocated(open_memstream(&text, &head.size));
+    fprintf(out, "%s%c", lw_plugin_describe(self->where.plugins[index])->path, '\0');
+    strays_write(self->where.vm, self->policy, out);
+    text = allocated(text_finish(out, &text));
+    send_reply(self, head, text);
+    free(text);
+}
+
 static void load(worker *self, const order *given, const char *path)
 {
     scope *where = &self->where;
@@ -137,7 +149,7 @@ static void load(worker *self, const order *given, const char *path)
         where->plugins = allocated(reallocarray(where->plugins, ++where->count, sizeof plugin));
         where->plugins[index] = plugin;
     }
-    send_text(self, REPLY_DONE, index, lw_plugin_describe(plugin)->path);
+    send_loaded(self, index);
 }
 
 static void unload(worker *self, size_t index)
@@ -158,7 +170,7 @@ static void give_names(const worker *self)
     size_t size;
     FILE *out = allocated(open_memstream(&text, &size));
     results_write_names(&self->kept, out);
-    send_text(self, REPLY_DONE, 0, allocated(text_finish(out, &text)));
+    send_text(self, REPLY_DONE, allocated(text_finish(out, &text)));
     free(text);
 }
 
@@ -195,9 +207,6 @@ static void carry_out(worker *self, const order *given, const char *text)
         break;
     case ORDER_RESET_STATISTICS:
         lw_stats_reset();
-        break;
-    case ORDER_REMARK_ON_POLICY:
-        remark_on_unmatched_targets(self->where.vm, self->policy);
         break;
     case ORDER_CLOSE:
         break;

@@ -317,7 +317,11 @@ static bool run_worker(catalogue *listed, const catalogue_plan *plan, problem *w
     };
     sandbox box;
     bool ok = sandbox_start(&box, &worker, why);
-    if (ok) {
+    if (ok && plan->await && !plan->await(box.news)) {
+        sandbox_stop(&box);
+        sandbox_wait(&box);
+        ok = problem_set(why, PROBLEM_SYSTEM, "the search was interrupted");
+    } else if (ok) {
         sandbox_ending end = sandbox_wait(&box);
         reader in = {.at = "", .damaged = true};
         ok = open_reader(&in, listed, job.descriptor, why) &&

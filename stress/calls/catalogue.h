@@ -44,6 +44,9 @@ typedef struct catalogue_plan {
     bool unconfined; /* as in sandbox_plan */
     bool audible;
     bool without_addresses; /* finding them runs each initialiser a second time */
+    /* Unless NULL, waits until the descriptor can be read; or gives false, to abandon the listing.
+     */
+    bool (*await)(int descriptor);
 } catalogue_plan;
 
 /* Loads the files into one VM. If any does not load, or ends or hangs the worker, it gives false

@@ -11,6 +11,8 @@ __attribute__((constructor)) static void leave_mark(void)
 {
     if (EDITION == 0)
         abort();
+    while (getenv("HANG_WHILE_LOADING"))
+        pause();
     const char *mark = getenv("LOADED_MARK");
     if (mark)
         close(open(mark, O_WRONLY | O_CREAT, 0600));

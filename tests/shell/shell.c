@@ -30,7 +30,34 @@ TEST(operands_are_one_command)
     assert_contains(shell(1, "echo.refuse", "no").err, "OUT_OF_RANGE");
     assert_contains(shell(2, "echo.int", "x").err, "is not an integer");
     assert_contains(shell(3, "way.crash").err, "crashed");
+    write_file("calls.txt", "way.count", 9);
+    assert_contains(shell(2, "calls.txt").err, "a script goes on standard input");
+}
+
+TEST(a_policy_target_that_no_vm_ever_matched_is_reported)
+{
+    furnish();
     assert_contains(shell(0, "way.count", "--policy=wya=legacy").err, "'wya', which matches no");
+    setenv("LANEWAY_POLICY", "way.count=legacy,echo.int=legacy,ecko=legacy", 1);
+    const char *said = script(0, "way.count\n:unload way\n:vm 2\necho.int 1\n").err;
+    assert_string_equal(
+        said, "laneway: LANEWAY_POLICY names 'ecko', which matches no plugin or procedure\n");
+    assert_string_equal(script(0, ":help\n").err, "");
+    assert_string_equal(shell(2, "way.count", "--policy=way").err,
+                        "laneway: the policy option: \"way\" is not of the form TARGET=POLICY\n");
+}
+
+TEST(a_command_needs_no_colon_unless_a_procedure_has_its_name)
+{
+    furnish();
+    printed all = script(2, "way.count\nVM two\nway.count\nquit\nx = help\nunload way\nway.count\n"
+                            "exit\nway.crash\n:vm 1\nway.count\n");
+    assert_string_equal(all.out, "1\n1\n1\n1\n");
+    assert_contains(all.err, "line 5: no procedure is named 'help'");
+    start_on_pipes();
+    say("help\nexit\n");
+    hear(":reload");
+    assert_int_equal(finish(), 0);
 }
 
 TEST(state_and_names_last_between_lines_and_belong_to_their_vm)
@@ -151,7 +178,9 @@ TEST(a_procedure_that_is_not_found_gets_the_places_and_a_near_miss)
     assert_contains(said, "/absent (No such file or directory)");
     assert_contains(said, "did you mean way.count?");
     assert_contains(shell(2, "thing.edition").err, "did you mean way.edition?");
-    assert_contains(shell(2, "help").err, "the command is :help");
+    write_file("way.rxplugin", "text", 4);
+    assert_contains(laneway(2, "shell", "-P", "way.rxplugin", "way.count").err,
+                    "/way.rxplugin (it did not load)");
     assert_contains(shell(2, ":lst").err, "did you mean :list?");
     assert_contains(shell(2, ":unload").err, "usage: :unload PLUGIN");
     assert_contains(shell(2, ":unload", "way").err, "is not loaded in VM 1");

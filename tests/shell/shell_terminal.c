@@ -83,6 +83,18 @@ TEST(ctrl_c_abandons_a_line_or_stops_a_call_and_spares_other_vms)
     end();
 }
 
+TEST(ctrl_c_ends_a_search_that_a_plugin_holds_up)
+{
+    furnish();
+    setenv("HANG_WHILE_LOADING", "", 1);
+    begin();
+    say("way.count\r");
+    hear("way.count\r\n");
+    usleep(200000); /* so that the search is under way, as a rule */
+    type(CTRL_C, "the search was interrupted");
+    end();
+}
+
 TEST(history_lasts_between_runs_on_a_terminal_only)
 {
     furnish();

@@ -152,6 +152,20 @@ lw_elf_table lw_elf_table_of(const lw_elf *elf, Elf64_Word type)
     return (lw_elf_table){0};
 }
 
+bool lw_elf_has_version(const lw_elf *elf, size_t index)
+{
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const Elf64_Shdr *section = &elf->sections[i];
+        Elf64_Versym version;
+        if (section->sh_type != SHT_GNU_versym || index >= section->sh_size / sizeof version ||
+            !has_bytes(elf, section->sh_offset, section->sh_size))
+            continue;
+        memcpy(&version, elf->bytes + section->sh_offset + index * sizeof version, sizeof version);
+        return version > VER_NDX_GLOBAL;
+    }
+    return false;
+}
+
 const char *lw_elf_text(const lw_elf_table *table, uint64_t offset)
 {
     return offset < table->strings_size ? table->strings + offset : "";

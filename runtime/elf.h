@@ -39,6 +39,9 @@ typedef struct lw_elf_table {
 
 lw_elf_table lw_elf_table_of(const lw_elf *elf, Elf64_Word type);
 
+/* Whether that symbol of its SHT_DYNSYM is tied to a version. */
+bool lw_elf_has_version(const lw_elf *elf, size_t index);
+
 /* Empty for an offset that is out of range. */
 const char *lw_elf_text(const lw_elf_table *table, uint64_t offset);
 

@@ -5,6 +5,7 @@
 #include "platform/copies.h"
 #include "platform/memory.h"
 #include "runtime/chores.h"
+#include "runtime/plugin.h"
 #include "runtime/private/private.h"
 
 #include <errno.h>
@@ -88,25 +89,44 @@ bool lw_image_add(lw_image *image, lw_entry *entry)
     return lw_names_add(&image->names, entry->info.name, entry);
 }
 
-static bool is_overwritten(const lw_image *image)
+/* Whether the image's own file, which is at `path`, no longer has the image's code. */
+static bool is_overwritten(lw_image *image, const lw_identity *now, const char *path)
+{
+    return lw_was_changed(&image->identity, now) ||
+           (lw_is_same_file(&image->identity, now) &&
+            !lw_fingerprint_matches(&image->fingerprint, path, now->touched));
+}
+
+/* The file that is at the image's path now; or if there is none, the image's own. */
+static lw_identity look_again(const lw_image *image)
 {
     struct stat file;
     lw_identity now = image->identity;
     if (stat(image->info.path, &file) == 0)
         lw_identify_file(&now, &file);
-    return lw_was_changed(&image->identity, &now);
+    return now;
 }
 
 /* The loader may not let go of a file, and one that was overwritten has no destructors left to run.
  * Either is remembered, so that new code in that file is never taken for the old. */
-static void unmap_file(lw_image *image)
+static void unmap_shared(lw_image *image)
 {
-    bool shared = image->object.handle && !image->identity.owner;
-    if (shared && is_overwritten(image))
+    uint64_t trace = image->object.trace;
+    lw_identity now = look_again(image);
+    if (is_overwritten(image, &now, image->info.path))
         image->object = (lw_object){0};
     lw_object_close(&image->object);
-    if (shared)
-        image->lingers = lw_is_mapped(image->info.path);
+    image->remains = lw_loader_has(trace) ? trace : 0;
+    if (!image->remains)
+        image->fingerprint.hash = 0;
+}
+
+static void unmap_copy(lw_image *image)
+{
+    /* Other declarations of a C library may still be using the copy. */
+    if (!*image->declarations)
+        lw_private_free_runtime(&image->object);
+    lw_object_close(&image->object);
 }
 
 /* Undoes as much of `fill` as has been done. */
@@ -114,7 +134,8 @@ static void empty(lw_image *image)
 {
     lw_factory_sweep(&image->factory);
     image->factory.hooks = (lw_session_hooks){0};
-    unmap_file(image);
+    if (image->object.handle)
+        (image->identity.owner ? unmap_copy : unmap_shared)(image);
     for (size_t i = 0; i < image->info.proc_count; i++)
         lw_entry_destroy(image->entries[i]);
     lw_free(image->entries);
@@ -129,19 +150,51 @@ static void empty(lw_image *image)
     image->info = (lw_plugin_info){0};
 }
 
-static lw_status map_file(lw_image *image, const lw_request *load, const lw_elf *file)
+/* A VM has one copy of a file, however many lists of declarations it loads it with. */
+static lw_status map_copy(lw_image *image, const lw_elf *file, lw_failure *failure)
 {
     const char *path = image->info.path;
-    if (image->identity.owner)
-        return lw_private_open(&image->object, file, path, load->failure);
+    const lw_plugin *twin = lw_plugin_of_file(image->identity.owner, &image->identity);
+    return twin && twin->image->identity.owner
+               ? lw_object_share(&image->object, &twin->image->object, path, failure)
+               : lw_private_open(&image->object, file, path, failure);
+}
+
+static lw_status map_shared(lw_image *image, const lw_elf *file, lw_failure *failure)
+{
+    const char *path = image->info.path;
     /* The plugin has one copy of the helper table, and the other Laneway has a lane of its own. */
     if (lw_other_copy_has_file(lw_registry_has_file, image->identity.device, image->identity.inode))
         return lw_fail(
-            load->failure, LW_OTHER_COPY,
+            failure, LW_OTHER_COPY,
             "%s is loaded by another copy of Laneway in this process; link all its parts "
             "with the one shared library",
             path);
-    return lw_object_open(&image->object, file, path, NULL, load->failure);
+    return lw_object_open(&image->object, file, path, failure);
+}
+
+/* What is mapped must be the file that was identified and vetted, perhaps before a long wait. */
+static lw_status check_still_there(const lw_image *image, lw_failure *failure)
+{
+    lw_identity now = look_again(image);
+    if (lw_is_same_file(&image->identity, &now) && !lw_was_changed(&image->identity, &now))
+        return LW_OK;
+    return lw_fail(failure, LW_FILE_CHANGED, "%s changed while it was being loaded; load it again",
+                   image->info.path);
+}
+
+static lw_status map_file(lw_image *image, const lw_request *load, const lw_elf *file)
+{
+    lw_status status = check_still_there(image, load->failure);
+    if (status == LW_OK)
+        status = (image->identity.owner ? map_copy : map_shared)(image, file, load->failure);
+    if (status == LW_OK)
+        status = check_still_there(image, load->failure);
+    if (status == LW_OK) {
+        lw_fingerprint_take(&image->fingerprint, file, load->identity.touched);
+        image->remains = 0;
+    }
+    return status;
 }
 
 static lw_status name_image(lw_image *image, const lw_request *load)
@@ -225,16 +278,62 @@ static lw_status open_image(lw_image *image, const lw_request *load)
     return status;
 }
 
-lw_status lw_image_acquire(const lw_request *load, lw_image **image)
+static lw_status refuse_overwritten(const lw_image *image, const lw_request *load)
+{
+    return lw_fail(load->failure, LW_FILE_CHANGED,
+                   image->identity.owner
+                       ? "%s has changed since this VM loaded it; unload it first"
+                       : "%s was changed in place while it was mapped; replace it with a new file, "
+                         "or restart the process",
+                   load->source->path);
+}
+
+/* Holds the image, and refuses it if its file has been overwritten. */
+static lw_status join(const lw_request *load, lw_image **image)
 {
     if (*image)
         lw_registry_hold(*image);
-    else if (!(*image = lw_registry_join(&load->identity)))
-        return lw_fail_plainly(load->failure, LW_NO_MEMORY, load->source->path);
-    lw_status status = lw_request_check_identity(load, *image);
+    for (;;) {
+        if (!*image && !(*image = lw_registry_join(&load->identity))) {
+            lw_fail_plainly(load->failure, LW_NO_MEMORY, load->source->path);
+            return LW_NO_MEMORY;
+        }
+        if (!is_overwritten(*image, &load->identity, load->source->path))
+            return LW_OK;
+        uint64_t remains = (*image)->remains;
+        if (!remains || lw_loader_has(remains))
+            return refuse_overwritten(*image, load);
+        /* Whatever kept the old code has let go of it since. */
+        lw_registry_forget(*image);
+        lw_image_release(*image, false);
+        *image = NULL;
+    }
+}
+
+lw_status lw_image_acquire(const lw_request *load, lw_image **image)
+{
+    lw_status status = join(load, image);
+    if (status == LW_OK)
+        status = lw_request_check_identity(load, *image);
     if (status == LW_OK && !(*image)->is_open)
         status = open_image(*image, load);
     return status == LW_OK ? lw_request_check_procedures(load, *image) : status;
+}
+
+lw_status lw_image_check_twin(const lw_request *load, lw_image *twin)
+{
+    return is_overwritten(twin, &load->identity, load->source->path)
+               ? refuse_overwritten(twin, load)
+               : lw_request_check_identity(load, twin);
+}
+
+/* A C++ host may destroy a VM as the plugin's exception passes, and the exception's type and
+ * destructor are in the plugin. Only that thread can tell when it is over. */
+static bool must_outlast_exception(lw_image *image)
+{
+    if (!image->thrower || image->thrower == lw_top->caller)
+        image->thrower = lw_object_may_be_throwing(&image->object) ? lw_top->caller : NULL;
+    return image->thrower != NULL;
 }
 
 /* Closes the image, unless another load has joined meanwhile. */
@@ -243,6 +342,8 @@ static lw_status close_image(lw_image *image)
     LW_CLEANUP(end_change) change begun = {0};
     lw_status status =
         lw_is_in_loader() ? LW_DEADLOCK : begin_change(&begun, image, image->opens_on_lane);
+    if (status == LW_OK && must_outlast_exception(image))
+        status = LW_BUSY;
     if (status == LW_OK && lw_registry_shut(image))
         empty(image);
     return status;

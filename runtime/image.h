@@ -6,6 +6,7 @@
 #include "runtime/abi.h"
 #include "runtime/classes.h"
 #include "runtime/factory.h"
+#include "runtime/fingerprint.h"
 #include "runtime/object.h"
 #include "runtime/request.h"
 #include "runtime/rxpa/manifest.h"
@@ -31,13 +32,16 @@ typedef struct lw_image {
     atomic_bool is_open;
 
     lw_identity identity;
-    lw_chore closing; /* if it had to be put off */
+    lw_fingerprint fingerprint; /* while the loader has its code */
+    _Atomic uint64_t remains;   /* its object's trace, if the loader kept that when it was closed */
+    lw_chore closing;           /* if it had to be put off */
+    const lw_caller *thrower;   /* whose exception that was for; guarded by the turnstile */
 
     /* Guarded by the registry's mutex. */
     struct lw_image *next;
     size_t holders; /* loads in progress, and sessions */
     bool kept;      /* it stays mapped when it has none */
-    bool lingers;   /* it was closed, but the loader still has its code */
+    bool listed;
 
     char declarations[];
 } lw_image;
@@ -46,6 +50,9 @@ typedef struct lw_image {
  * load that they do not suit is refused. `image` starts as the one that the VM has, or NULL. If it
  * is set, even on failure, the load must end with lw_image_release. */
 lw_status lw_image_acquire(const lw_request *load, lw_image **image);
+
+/* Refuses a load that does not suit the VM's image of that file with other declarations. */
+lw_status lw_image_check_twin(const lw_request *load, lw_image *twin);
 
 /* Ends a hold. The last closes the image, unless it is kept. */
 void lw_image_release(lw_image *image, bool keep);

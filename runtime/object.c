@@ -1,6 +1,7 @@
 #include "runtime/object.h"
 
 #include "platform/memory.h"
+#include "runtime/fingerprint.h"
 #include "runtime/text.h"
 
 #include <dlfcn.h>
@@ -11,6 +12,12 @@
 #ifdef __GLIBC__
 #include <gnu/lib-names.h>
 #endif
+
+/* A thread's, as the Itanium C++ ABI lays them out. */
+struct lw_exceptions {
+    const void *caught;
+    unsigned uncaught;
+};
 
 static LW_THREAD_LOCAL bool in_loader;
 
@@ -29,24 +36,42 @@ static void share_libm(void)
 #endif
 }
 
-bool lw_is_mapped(const char *name)
+static bool is_mapped(const char *name, int flags)
 {
-    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD | flags);
     if (handle)
         dlclose(handle);
     return handle != NULL;
 }
 
-/* The loader goes by name before it goes by file, so for a path that it has seen it would give back
- * the old code of a file that has since been replaced, or another VM's copy. This spells a path in
- * a new way, by writing a serial number in front of it with "/" and "/." for its bits. */
-static char *spell_afresh(const char *path)
+bool lw_keep_if_mapped(const char *name)
 {
-    static atomic_size_t serial;
+    return is_mapped(name, RTLD_NODELETE);
+}
+
+static uint64_t trace_of(const char *name, uintptr_t base)
+{
+    return (lw_hash(name, strlen(name)) ^ base) | 1;
+}
+
+static int has_trace(struct dl_phdr_info *object, size_t size, void *trace)
+{
+    (void)size;
+    return trace_of(object->dlpi_name, object->dlpi_addr) == *(const uint64_t *)trace;
+}
+
+/* This reads nothing of any object's own, which may have been overwritten. */
+bool lw_loader_has(uint64_t trace)
+{
+    return dl_iterate_phdr(has_trace, &trace);
+}
+
+/* Writes the serial number in front of a path, with "/" and "/." for its bits. */
+static char *spell(const char *path, uint64_t serial)
+{
     char prefix[sizeof serial * CHAR_BIT * 2 + 1] = "";
-    char *end = prefix;
-    for (size_t bits = atomic_fetch_add(&serial, 1) + 1; bits; bits /= 2)
-        end = stpcpy(end, bits % 2 ? "/." : "/");
+    for (char *end = prefix; serial; serial /= 2)
+        end = stpcpy(end, serial % 2 ? "/." : "/");
     return lw_format("%s%s", prefix, path);
 }
 
@@ -81,12 +106,21 @@ static lw_status explain(const char *cause, const char *spelling, const char *pa
     return lw_fail(failure, LW_UNRESOLVED, "cannot load %s: %s", path, cause);
 }
 
-lw_status lw_object_open(lw_object *object, const lw_elf *file, const char *path, const char *copy,
-                         lw_failure *failure)
+static bool makes_exceptions(const lw_elf *file)
+{
+    lw_elf_table table = lw_elf_table_of(file, SHT_DYNSYM);
+    const Elf64_Sym *symbols = table.items;
+    for (size_t i = 0; i < table.count; i++)
+        if (strcmp(lw_elf_text(&table, symbols[i].st_name), "__cxa_allocate_exception") == 0)
+            return true;
+    return false;
+}
+
+lw_status lw_object_open_as(lw_object *object, const lw_elf *file, const char *path,
+                            const char *name, uint64_t serial, lw_failure *failure)
 {
     share_libm();
-    char *spelling =
-        copy || lw_is_mapped(path) ? spell_afresh(copy ? copy : path) : lw_copy_text(path);
+    char *spelling = spell(name, serial);
     if (!spelling)
         return lw_fail_plainly(failure, LW_NO_MEMORY, path);
     in_loader = true;
@@ -95,12 +129,80 @@ lw_status lw_object_open(lw_object *object, const lw_elf *file, const char *path
     lw_after_mapping();
     struct link_map *map = NULL;
     lw_status status = LW_OK;
-    if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0)
+    if (object->handle && dlinfo(object->handle, RTLD_DI_LINKMAP, &map) == 0) {
         measure(object, file, map->l_addr);
-    else
+        object->trace = trace_of(map->l_name, map->l_addr);
+        if (makes_exceptions(file))
+            object->exceptions = dlsym(object->handle, "__cxa_get_globals");
+    } else {
         status = explain(dlerror(), spelling, path, failure);
+    }
     lw_free(spelling);
     return status;
+}
+
+/* Those of the C++ library are alike in every build. Each short form of std:: starts with S. */
+static bool is_standard(const char *symbol)
+{
+    const char *name = symbol + strspn(symbol, "_ZGVNK");
+    return *name == 'S' || strncmp(name, "9__gnu_cxx", 10) == 0;
+}
+
+/* Whether the address is in an object that was loaded from that path, however it was spelt. */
+static bool came_from(const void *address, const char *path)
+{
+    Dl_info owner;
+    if (!address || !dladdr(address, &owner))
+        return false;
+    size_t extra = strlen(owner.dli_fname) - strlen(path);
+    return extra <= strspn(owner.dli_fname, "/.") && strcmp(owner.dli_fname + extra, path) == 0;
+}
+
+/* g++ makes the statics of inline functions and templates unique in the process, so a rebuilt file
+ * is given those of its first build, initial values and all. */
+static lw_status check_statics(const lw_object *object, const lw_elf *file, const char *path,
+                               lw_failure *failure)
+{
+    lw_elf_table table = lw_elf_table_of(file, SHT_DYNSYM);
+    const Elf64_Sym *symbols = table.items;
+    for (size_t i = 0; i < table.count; i++) {
+        const char *name = lw_elf_text(&table, symbols[i].st_name);
+        if (ELF64_ST_BIND(symbols[i].st_info) != STB_GNU_UNIQUE || is_standard(name))
+            continue;
+        const void *address = dlsym(object->handle, name);
+        if (!lw_object_has(object, (uintptr_t)address) && came_from(address, path))
+            return lw_fail(failure, LW_FILE_CHANGED,
+                           "%s was rebuilt, but would still use its old build's %s, which g++ made "
+                           "unique in the process; build it with -fno-gnu-unique, or restart",
+                           path, name);
+    }
+    return LW_OK;
+}
+
+lw_status lw_object_open(lw_object *object, const lw_elf *file, const char *path,
+                         lw_failure *failure)
+{
+    static _Atomic uint64_t last_serial;
+    uint64_t serial = is_mapped(path, 0) ? ++last_serial : 0;
+    lw_status status = lw_object_open_as(object, file, path, path, serial, failure);
+    return status == LW_OK ? check_statics(object, file, path, failure) : status;
+}
+
+lw_status lw_object_share(lw_object *object, const lw_object *other, const char *path,
+                          lw_failure *failure)
+{
+    struct link_map *map = NULL;
+    if (dlinfo(other->handle, RTLD_DI_LINKMAP, &map) != 0 ||
+        !dlopen(map->l_name, RTLD_NOW | RTLD_NOLOAD))
+        return lw_fail_plainly(failure, LW_NO_MEMORY, path);
+    *object = *other;
+    return LW_OK;
+}
+
+bool lw_object_may_be_throwing(const lw_object *object)
+{
+    const struct lw_exceptions *live = object->exceptions ? object->exceptions() : NULL;
+    return live && (live->caught || live->uncaught);
 }
 
 void lw_object_close(lw_object *object)
@@ -115,7 +217,7 @@ void lw_object_close(lw_object *object)
 
 void *lw_object_export(const lw_object *object, const lw_elf *file, const char *name)
 {
-    void *address = dlsym(object->handle, name);
     (void)file;
+    void *address = dlsym(object->handle, name);
     return lw_object_has(object, (uintptr_t)address) ? address : NULL;
 }

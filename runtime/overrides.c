@@ -8,10 +8,15 @@
 
 static char *trim(char *text)
 {
-    while (lw_is_blank(*text))
-        text++;
-    for (char *end = text + strlen(text); end > text && lw_is_blank(end[-1]);)
-        *--end = '\0';
+    while (lw_blank_length(text))
+        text += lw_blank_length(text);
+    char *end = text;
+    for (char *at = text; *at;) {
+        size_t blank = lw_blank_length(at);
+        at += blank ? blank : 1;
+        end = blank ? end : at;
+    }
+    *end = '\0';
     return text;
 }
 
@@ -141,7 +146,9 @@ const lw_override *lw_override_for(const lw_overrides *overrides, const void *pr
     int best_rank = 0;
     for (size_t i = 0; i < overrides->count; i++) {
         const lw_override *override = &overrides->items[i];
-        bool by_name = procedure && override->procedure == procedure;
+        /* A procedure may have its file's name, and is private only if the whole plugin is. */
+        bool by_name =
+            procedure && override->procedure == procedure && override->policy != LW_PRIVATE;
         int rank = 2 * override->from_environment + by_name;
         if ((by_name || override->whole_plugin) && rank >= best_rank) {
             best = override;

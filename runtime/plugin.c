@@ -150,12 +150,42 @@ static lw_status check_not_replaced(lw_vm *vm, const lw_image *image, const char
     return LW_OK;
 }
 
+/* A copy does not keep its file in being, so that file's inode may have gone to another. */
+static bool came_from(const lw_image *image, const lw_identity *identity)
+{
+    struct stat file;
+    return lw_is_same_file(&image->identity, identity) &&
+           (!image->identity.owner ||
+            (stat(image->info.path, &file) == 0 && file.st_ino == identity->inode));
+}
+
+lw_plugin *lw_plugin_of_file(const lw_vm *vm, const lw_identity *identity)
+{
+    lw_plugin *plugin = vm->newest_plugin;
+    while (plugin && !came_from(plugin->image, identity))
+        plugin = plugin->older;
+    return plugin;
+}
+
 static lw_plugin *find_plugin(const lw_vm *vm, const lw_identity *identity)
 {
     lw_plugin *plugin = vm->newest_plugin;
-    while (plugin && !lw_is_same_plugin(&plugin->image->identity, identity))
+    while (plugin && !(lw_is_same_plugin(&plugin->image->identity, identity) &&
+                       came_from(plugin->image, identity)))
         plugin = plugin->older;
     return plugin;
+}
+
+/* Holds the VM's image of the source, or else one with the same statics as any twin that it has. */
+static lw_status acquire(const lw_vm *vm, lw_request *load, lw_image **image)
+{
+    const lw_plugin *loaded = find_plugin(vm, &load->identity);
+    const lw_plugin *twin = loaded ? NULL : lw_plugin_of_file(vm, &load->identity);
+    lw_status status = twin ? lw_image_check_twin(load, twin->image) : LW_OK;
+    if (twin)
+        load->identity.owner = twin->image->identity.owner;
+    *image = loaded ? loaded->image : NULL;
+    return status == LW_OK ? lw_image_acquire(load, image) : status;
 }
 
 static lw_status take_step(lw_vm *vm, lw_source source, const lw_load_options *options,
@@ -177,9 +207,7 @@ static lw_status take_step(lw_vm *vm, lw_source source, const lw_load_options *o
         return status;
     lw_request_aim(&load, vm);
 
-    const lw_plugin *loaded = find_plugin(vm, &load.identity);
-    taken->image = loaded ? loaded->image : NULL;
-    status = lw_image_acquire(&load, &taken->image);
+    status = acquire(vm, &load, &taken->image);
     if (status == LW_OK)
         status = check_expected(&taken->image->info, options, &vm->failure);
     if (status == LW_OK && source.judge)

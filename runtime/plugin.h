@@ -26,6 +26,9 @@ lw_status lw_load_source(lw_vm *vm, const lw_source *source, const lw_load_optio
 /* Refuses, as loading it again would, a plugin that the options do not suit. */
 lw_status lw_plugin_check(const lw_plugin *plugin, const lw_load_options *options);
 
+/* The VM's newest plugin of that file, whatever its declarations; or NULL. */
+lw_plugin *lw_plugin_of_file(const lw_vm *vm, const lw_identity *identity);
+
 /* Takes the plugin out of its VM, lets go of its session and frees it. */
 void lw_plugin_remove(lw_plugin *plugin);
 

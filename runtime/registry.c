@@ -30,6 +30,7 @@ void lw_identify_file(lw_identity *identity, const struct stat *file)
     identity->inode = file->st_ino;
     identity->size = file->st_size;
     identity->modified = file->st_mtim;
+    identity->touched = file->st_ctim;
 }
 
 bool lw_is_same_file(const lw_identity *one, const lw_identity *other)
@@ -98,6 +99,7 @@ lw_image *lw_registry_join(const lw_identity *identity)
     if (!image && (image = create_image(identity)) && !identity->owner) {
         image->next = images;
         images = image;
+        image->listed = true;
     }
     if (image)
         image->holders++;
@@ -117,12 +119,22 @@ static bool is_unwanted(const lw_image *image)
     return image->holders == 1 && !image->kept;
 }
 
-static void unlist(const lw_image *image)
+static void unlist(lw_image *image)
 {
+    if (!image->listed)
+        return;
     lw_image **link = &images;
     while (*link != image)
         link = &(*link)->next;
     *link = image->next;
+    image->listed = false;
+}
+
+void lw_registry_forget(lw_image *image)
+{
+    lock();
+    unlist(image);
+    unlock();
 }
 
 bool lw_registry_leave(lw_image *image, bool keep)
@@ -131,10 +143,10 @@ bool lw_registry_leave(lw_image *image, bool keep)
     image->kept |= keep;
     bool unwanted = is_unwanted(image);
     bool left = !unwanted || !image->is_open;
-    bool gone = left && unwanted && !image->lingers;
+    bool gone = left && unwanted && !(image->listed && image->remains);
     if (left)
         image->holders--;
-    if (gone && !image->identity.owner)
+    if (gone)
         unlist(image);
     unlock();
     if (gone)

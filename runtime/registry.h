@@ -13,10 +13,11 @@ struct lw_image;
 
 /* Which image it is, and what its first load fixed for all of it. */
 typedef struct lw_identity {
-    dev_t device; /* these four are zero for a plugin that is linked in */
+    dev_t device; /* these five are zero for a plugin that is linked in */
     ino_t inode;
     off_t size;
     struct timespec modified;
+    struct timespec touched; /* by any change, even of its mode */
     const void *linked;
     const char *declarations; /* empty but for a plain C library */
     lw_lane *lane;            /* a named one, or the process-wide one */
@@ -42,6 +43,9 @@ void lw_registry_hold(struct lw_image *image);
 /* Ends a hold, and frees an image that is closed and unwanted. False, with the hold still standing,
  * if the image must be closed first. */
 bool lw_registry_leave(struct lw_image *image, bool keep);
+
+/* Has no later load find the image, which is closed. */
+void lw_registry_forget(struct lw_image *image);
 
 /* Lets the image go with its last holder. */
 void lw_registry_forsake(struct lw_image *image);

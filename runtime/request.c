@@ -49,13 +49,6 @@ lw_status lw_request_check_identity(const lw_request *load, const lw_image *imag
     const lw_identity *has = &image->identity;
     const lw_identity *wants = &load->identity;
     const char *path = load->source->path;
-    if (lw_was_changed(has, wants))
-        return lw_fail(
-            load->failure, LW_FILE_CHANGED,
-            has->owner ? "%s has changed since this VM loaded it; unload it first"
-                       : "%s was changed in place while it was mapped; replace it with a new file, "
-                         "or restart the process",
-            path);
     bool asks_nothing = !lw_override_for(load->overrides, NULL);
     if (has->owner != wants->owner && !asks_nothing)
         return lw_fail(load->failure, LW_POLICY_CONFLICT, "%s is already in this VM, %s; " FIXED,

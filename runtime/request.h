@@ -17,7 +17,7 @@ typedef struct lw_request {
 void lw_request_aim(lw_request *load, const lw_vm *vm);
 lw_status lw_request_identify(lw_request *load);
 
-/* Refuses an image whose file has changed, or whose lane or privacy is not what is asked for. */
+/* Refuses an image whose lane or privacy is not what is asked for. */
 lw_status lw_request_check_identity(const lw_request *load, const struct lw_image *image);
 
 /* Aims the overrides at the image's procedures, and refuses one that no procedure can have. */

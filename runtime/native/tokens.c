@@ -50,15 +50,9 @@ static bool is_in_word(char c)
     return (lw_fold(c) >= 'a' && lw_fold(c) <= 'z') || c == '_' || is_digit(c);
 }
 
-/* With what a web page or a word processor leaves in pasted text. */
 static size_t blank_length(const char *text)
 {
-    static const char *const blanks[] = {"\\\n",   "\\\r\n", "\u00A0", "\u2002", "\u2003",
-                                         "\u2009", "\u200B", "\u202F", "\uFEFF"};
-    size_t length = lw_is_blank(*text);
-    for (size_t i = 0; !length && i < sizeof blanks / sizeof *blanks; i++)
-        length = starts(text, blanks[i]);
-    return length;
+    return lw_blank_length(text) + starts(text, "\\\n") + starts(text, "\\\r\n");
 }
 
 static size_t line_length(const char *text)

@@ -14,4 +14,14 @@ lw_status lw_private_survey(const lw_elf *file, const char *path, char **sharing
 lw_status lw_private_open(lw_object *object, const lw_elf *file, const char *path,
                           lw_failure *failure);
 
+/* Its first step: makes sure that the process has the libraries that the file needs, for good. */
+lw_status lw_private_load_libraries(const lw_elf *file, const char *path, lw_failure *failure);
+
+/* Whether its run path starts from its own folder. */
+bool lw_private_needs_origin(const lw_elf *file);
+
+/* For a copy that is about to go. A libstdc++ that is linked into it has allocated some 70 kB for
+ * exceptions, and frees that only when it is asked. */
+void lw_private_free_runtime(const lw_object *object);
+
 #endif

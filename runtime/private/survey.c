@@ -1,7 +1,11 @@
 #include "runtime/private/private.h"
 
 #include "platform/libc_state.h"
+#include "runtime/overrides.h"
 #include "runtime/text.h"
+
+#include <dlfcn.h>
+#include <sys/auxv.h>
 
 /* Imports that tie a copy to the process, so that it could not be unmapped with its VM. */
 static const struct {
@@ -12,22 +16,26 @@ static const struct {
      "a process has too few keys for one in each VM"},
     {"__cxa_thread_atexit __cxa_thread_atexit_impl ",
      "a copy could not be unmapped before every thread that used it had ended"},
-    {"pthread_create thrd_create clone timer_create GOMP_parallel __kmpc_fork_call "
+    {"pthread_create thrd_create clone timer_create mq_notify GOMP_parallel __kmpc_fork_call "
      "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE ",
      "its threads could outlive their copy"},
-    {"signal __sysv_signal bsd_signal sigaction sigset ", "a signal has one handler in a process"},
-    {"putenv on_exit openlog initstate setstate _ZSt15set_new_handlerPFvvE "
-     "_ZSt13set_terminatePFvvE ",
+    {"signal __sysv_signal sysv_signal bsd_signal ssignal sigaction sigset ",
+     "a signal has one handler in a process"},
+    {"putenv on_exit openlog initstate setstate register_printf_specifier "
+     "_ZSt15set_new_handlerPFvvE _ZSt13set_terminatePFvvE "
+     "_ZNSt3pmr20set_default_resourceEPNS_15memory_resourceE ",
      "the process would keep a pointer into a copy"},
 };
 
-static const char process_state[] = LW_LIBC_STATE
-    "chdir fchdir umask textdomain dlopen dlmopen dlsym dlvsym _ZNSt6locale6globalERKS_ ";
+static const char process_state[] =
+    "chdir fchdir chroot umask freopen freopen64 alarm setitimer textdomain dlopen dlmopen dlsym "
+    "dlvsym _ZNSt6locale6globalERKS_ _ZNSt3__16locale6globalERKS0_ ";
 
 /* Libraries that are thread-safe, but for the functions above: each name as far as its ".so" or
  * "-". */
 static const char runtimes[] = "libc libm libmvec libdl libpthread librt ld libgcc_s libatomic "
-                               "libunwind libstdc++ libc++ libc++abi libasan libtsan libubsan ";
+                               "libunwind libstdc++ libc++ libc++abi libasan libtsan libubsan "
+                               "liblsan liblaneway ";
 
 typedef struct survey {
     const char *path;
@@ -88,6 +96,25 @@ static lw_status survey_entries(survey *found, const lw_elf *file)
     return LW_OK;
 }
 
+static const void *base_of(uintptr_t address)
+{
+    Dl_info object;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the program's as an integer
+    return dladdr((const void *)address, &object) ? object.dli_fbase : NULL;
+}
+
+/* A plugin may use a library that it does not name, if the process has it. What the program or
+ * Laneway itself exports is the host's affair. */
+static void survey_unversioned(survey *found, const char *name)
+{
+    const void *address = dlsym(RTLD_DEFAULT, name);
+    Dl_info owner;
+    if (address && dladdr(address, &owner) && !is_runtime(lw_file_name(owner.dli_fname)) &&
+        owner.dli_fbase != base_of(getauxval(AT_PHDR)) &&
+        owner.dli_fbase != base_of((uintptr_t)ties))
+        note_shared(found, "uses", lw_file_name(owner.dli_fname));
+}
+
 static lw_status survey_imports(survey *found, const lw_elf *file)
 {
     lw_elf_table table = lw_elf_table_of(file, SHT_DYNSYM);
@@ -96,16 +123,22 @@ static lw_status survey_imports(survey *found, const lw_elf *file)
         if (symbols[i].st_shndx != SHN_UNDEF)
             continue;
         const char *name = lw_elf_text(&table, symbols[i].st_name);
-        /* An older libstdc++ refers weakly to pthread_key_create, only to see if there are threads.
-         */
+        /* An older libstdc++ refers weakly to pthread_key_create, to see if there are threads. */
         bool needed = ELF64_ST_BIND(symbols[i].st_info) != STB_WEAK;
         for (size_t tie = 0; needed && tie < sizeof ties / sizeof *ties; tie++)
             if (lw_lists(ties[tie].names, name))
                 return lw_fail(found->failure, LW_NOT_PRIVATE,
                                "%s cannot be private: it calls %s, and %s", found->path, name,
                                ties[tie].consequence);
-        if (lw_lists(process_state, name))
+        if (strcmp(name, "dlopen") == 0 && lw_private_needs_origin(file))
+            return refuse(found, "it opens libraries from its own folder ($ORIGIN), which a copy "
+                                 "does not have");
+        if (lw_lists(LW_LIBC_STATE, name) || lw_lists(process_state, name))
             note_shared(found, "calls", name);
+        else if (lw_lists(LW_LIBC_VARIABLES, name))
+            note_shared(found, "uses", name);
+        else if (needed && !found->shared && !lw_elf_has_version(file, i))
+            survey_unversioned(found, name);
     }
     return LW_OK;
 }
@@ -113,7 +146,7 @@ static lw_status survey_imports(survey *found, const lw_elf *file)
 lw_status lw_private_survey(const lw_elf *file, const char *path, char **sharing,
                             lw_failure *failure)
 {
-    survey found = {path, failure, NULL, NULL};
+    survey found = {path, .failure = failure};
     *sharing = NULL;
 #ifndef __GLIBC__
     return refuse(&found, "this C library never unmaps code, so no copy would be reclaimed");

@@ -1,4 +1,6 @@
 /* A file, read as far as the library reads one by itself. It never reaches the dynamic loader. */
+#include "platform/memory.h"
+#include "runtime/private/private.h"
 #include "runtime/rxpa/open.h"
 #include "runtime/vm.h"
 #include "tests/fuzz/fuzz.h"
@@ -51,6 +53,11 @@ void fuzz(lw_vm *vm, char *text, size_t length)
         const lw_source source = {.path = path};
         lw_rxpa_abi.opens_on_lane(&source, &file);
         status = lw_rxpa_abi.vet(&source, &file, &vm->failure);
+    }
+    if (status == LW_OK) {
+        char *sharing;
+        status = lw_private_survey(&file, path, &sharing, &vm->failure);
+        lw_free(sharing);
     }
     REQUIRE(status == LW_OK || strstr(lw_vm_error(vm), path));
     lw_elf_close(&file);

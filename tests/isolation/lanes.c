@@ -316,6 +316,12 @@ TEST(a_misspelt_policy_is_named)
     assert_status(load_with_policy(main_vm(), OWN("own"), "*=private"), LW_BAD_POLICY);
 }
 
+TEST(pasted_blanks_do_not_hide_a_target)
+{
+    assert_ok(load_with_policy(main_vm(), OWN("own"), "\uFEFFx=legacy,\u00A0own=lane:x\u00A0\r\n"));
+    assert_policy(main_vm(), "own.next", "lane:x");
+}
+
 TEST(a_later_load_cannot_leave_or_assume_the_lane)
 {
     lw_vm_destroy(vm_with(OWN("own"), "own=lane:x"));

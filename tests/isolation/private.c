@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static size_t count_copies(void)
 {
@@ -11,7 +13,7 @@ static size_t count_copies(void)
     assert_non_null(maps);
     size_t count = 0;
     for (char line[1024]; fgets(line, sizeof line, maps);)
-        count += strstr(line, "/memfd:") && strstr(line, ".rxplugin") && strstr(line, " r-xp ");
+        count += strstr(line, "/memfd:") && strstr(line, " r-xp ");
     fclose(maps);
     return count;
 }
@@ -48,6 +50,39 @@ TEST(so_it_is_with_those_that_cxx_makes_unique)
     assert_int_equal(call_for_int(main_vm(), "unique.next"), 1);
     assert_each_counts_alone(OWN("unique"), "unique=private", "unique.next");
     assert_int_equal(call_for_int(main_vm(), "unique.next"), 2);
+}
+
+TEST(the_copy_that_first_needs_the_cxx_runtime_goes_too)
+{
+    assert_each_counts_alone(OWN("unique"), "unique=private", "unique.next");
+}
+#endif
+
+#ifdef CAN_THROW
+static void complain(void *vm)
+{
+    lw_call(find(vm, "unique.complain"), 0, NULL, NULL);
+}
+
+static void collect_elsewhere(RXPA_UNUSED void *argument)
+{
+    lw_vm_destroy(new_vm());
+}
+
+static void destroy_vm(void *vm)
+{
+    lw_vm_destroy(vm);
+    finish_task(start_task(collect_elsewhere, NULL));
+    assert_int_equal(count_copies(), 1);
+}
+
+TEST(a_copy_outlasts_its_exception)
+{
+    bool (*catch_complaint)(void (*)(void *), void (*)(void *), void *) =
+        dlsym(dlopen(OWN("unique"), RTLD_NOW), "catch_complaint");
+    assert_true(catch_complaint(complain, destroy_vm, vm_with(OWN("unique"), "unique=private")));
+    lw_vm_collect(main_vm());
+    assert_int_equal(count_copies(), 0);
 }
 #endif
 
@@ -174,19 +209,22 @@ TEST(its_payloads_stay_in_its_vm_and_keep_it_mapped)
     assert_int_equal(count_copies(), 0);
 }
 
+#define IMPORT "an_import_whose_name_is_replaced"
+
 static const char *importing(const char *function)
 {
     remove("own.rxplugin");
     copy_file(OWN("importer"), "own.rxplugin");
-    patch_file("own.rxplugin", "an_import_whose_name_is_replaced", function, strlen(function) + 1);
+    patch_file("own.rxplugin", IMPORT, function, strlen(function) + 1);
     return "own.rxplugin";
 }
 
 TEST(a_user_of_libcs_state_stays_on_the_lane)
 {
     need_unmapping();
-    static const char *const functions[] = {"strtok", "localtime", "rand",
-                                            "setenv", "chdir",     "dlopen"};
+    static const char *const functions[] = {"strtok",   "localtime",    "rand",
+                                            "setenv",   "chdir",        "dlopen",
+                                            "getutent", "__wctomb_chk", "optind"};
     for (size_t i = 0; i < COUNT(functions); i++) {
         lw_vm *vm = vm_with(importing(functions[i]), "own=private,own.version=reentrant");
         assert_policy(vm, "own.next", "legacy");
@@ -210,15 +248,24 @@ TEST(a_library_beside_the_plugin_is_found_and_keeps_it_on_the_lane)
     struct mock *mock = new_mock("a", MOCK_DEPENDENT);
     mock_add(mock, "run", expect_lane, "", "");
     lw_vm *one = vm_with(mock->path, "a=private");
-    take_journal();
     lw_vm *two = vm_with(mock->path, "a=private");
-    assert_journal("a.map a.init");
+    assert_journal("a.map a.init a.map a.init");
     assert_contains(lw_describe(find(two, "a.run"))->reason, "sums.rxplugin");
     call_for_int(two, "a.run");
     lw_vm_destroy(one);
     lw_vm_destroy(two);
     assert_int_equal(count_copies(), 0);
     assert_closed(mock->path);
+    assert_true(is_mapped("sums.rxplugin"));
+}
+
+TEST(so_does_a_library_that_the_plugin_does_not_name)
+{
+    need_unmapping();
+    assert_non_null(dlopen(OWN("own"), RTLD_NOW | RTLD_GLOBAL));
+    assert_ok(load_with_policy(main_vm(), importing("own_next"), "own=private"));
+    assert_policy(main_vm(), "own.next", "legacy");
+    assert_contains(lw_describe(find(main_vm(), "own.next"))->reason, "uses own.rxplugin");
 }
 
 TEST(a_copy_that_could_not_be_put_away_in_time_goes_later)
@@ -263,6 +310,65 @@ TEST(what_could_not_be_reclaimed_is_refused_with_the_reason)
     assert_refused(OWN("own"), "own=private", "never unmaps");
 #endif
 }
+
+TEST(a_library_that_needs_the_plugins_symbols_is_refused)
+{
+    need_unmapping();
+    copy_file(OWN("importer"), "sums.rxplugin");
+    patch_file("sums.rxplugin", "_initfuncs", "_", 2);
+    patch_file("sums.rxplugin", IMPORT, "_initfuncs", sizeof "_initfuncs");
+    assert_refused(new_mock("a", MOCK_DEPENDENT)->path, "a=private", "needs its _initfuncs");
+}
+
+TEST(a_folder_that_cannot_be_in_a_run_path_is_refused)
+{
+    need_unmapping();
+    assert_int_equal(mkdir("a:b", 0700) | chdir("a:b"), 0);
+    copy_file(PLUGIN("sums"), "sums.rxplugin");
+    assert_refused(new_mock("a", MOCK_DEPENDENT)->path, "a=private", "$ORIGIN");
+}
+
+TEST(a_deleted_files_copy_is_not_taken_for_the_next_file)
+{
+    need_unmapping();
+    copy_file(OWN("own"), "own.rxplugin");
+    assert_ok(load_with_policy(main_vm(), "own.rxplugin", "own=private"));
+    assert_int_equal(remove("own.rxplugin"), 0);
+    copy_file(PLUGIN("sums"), "sums.rxplugin"); /* which ext4 gives the same inode */
+    assert_false(lw_plugin_describe(load(main_vm(), "sums.rxplugin"))->is_private);
+}
+
+#if HAVE_FFI
+static lw_status declare(const char *policy, const char *prototype, lw_plugin **plugin)
+{
+    lw_load_options options = {.policy = policy, .declarations = prototype};
+    return lw_load(main_vm(), "./own_next.so", &options, plugin);
+}
+
+TEST(a_vm_has_one_copy_of_a_c_library_however_it_is_declared)
+{
+    need_unmapping();
+    copy_file(OWN("own"), "own_next.so");
+    lw_plugin *plugins[3];
+    assert_ok(declare("own_next=private", "long own_next(void);", &plugins[0]));
+    assert_ok(declare("own_next=private", "int64_t own_next(void);", &plugins[1]));
+    assert_ok(declare(NULL, "long long own_next(void);", &plugins[2]));
+    assert_status(declare("own_next=legacy", "ssize_t own_next(void);", NULL), LW_POLICY_CONFLICT);
+    for (size_t i = 0; i < COUNT(plugins); i++) {
+        assert_int_equal(count_copies(), 1);
+        assert_int_equal(call_for_int(main_vm(), "own_next"), i + 1);
+        assert_ok(lw_unload(plugins[i]));
+    }
+    assert_int_equal(count_copies(), 0);
+}
+
+TEST(a_function_with_its_files_name_is_not_private_without_a_copy)
+{
+    copy_file(OWN("own"), "own_next.so");
+    assert_ok(declare("own_next=private,own_next.so=legacy", "long own_next(void);", NULL));
+    assert_policy(main_vm(), "own_next", "legacy");
+}
+#endif
 
 TEST(one_procedure_cannot_be_private)
 {

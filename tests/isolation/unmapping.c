@@ -1,8 +1,10 @@
 /* Unmapping, and loading a file that has been rebuilt. */
 #include "tests/isolation/isolation.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define PATH "./own.rxplugin"
 
@@ -158,6 +160,95 @@ TEST(code_that_the_loader_keeps_is_not_taken_for_new)
     load(main_vm(), PATH);
     assert_version(main_vm(), "version 2");
 }
+
+TEST(code_that_the_loader_has_let_go_of_since_is_forgotten)
+{
+    need_unmapping();
+    lw_plugin *plugin = load_own(main_vm());
+    void *hosts = dlopen(PATH, RTLD_NOW);
+    assert_ok(lw_unmap(plugin));
+    assert_int_equal(dlclose(hosts), 0);
+    write_version_2(OWN("own"), PATH);
+    load(main_vm(), PATH);
+    assert_version(main_vm(), "version 2");
+}
+
+TEST(an_older_build_that_is_kept_does_not_hold_up_a_newer)
+{
+    need_unmapping();
+    assert_ok(lw_unload(load_own(main_vm())));
+    assert_int_equal(remove(PATH), 0);
+    assert_ok(lw_unmap(load_own(main_vm())));
+    write_version_2(OWN("own"), PATH);
+    load(main_vm(), PATH);
+    assert_version(main_vm(), "version 2");
+}
+
+/* Changes one byte, and leaves the size and the modification time. */
+static void overwrite_unseen(void)
+{
+    size_t size;
+    char *bytes = read_file(PATH, &size);
+    off_t digit = (char *)memmem(bytes, size, "version 1", 9) + 8 - bytes;
+    free(bytes);
+    struct stat was;
+    int file = open(PATH, O_WRONLY);
+    assert_int_equal(fstat(file, &was), 0);
+    assert_int_equal(pwrite(file, "2", 1, digit), 1);
+    assert_int_equal(futimens(file, (struct timespec[]){was.st_atim, was.st_mtim}), 0);
+    close(file);
+}
+
+TEST(a_change_is_seen_though_the_size_and_the_time_are_the_same)
+{
+    need_unmapping();
+    load_own(main_vm());
+    lw_vm *copier = vm_with(PATH, "own=private");
+    assert_int_equal(chmod(PATH, 0700), 0);
+    load(main_vm(), PATH);
+    load(copier, PATH);
+
+    overwrite_unseen();
+    assert_status(lw_load(main_vm(), PATH, NULL, NULL), LW_FILE_CHANGED);
+    assert_status(lw_load(copier, PATH, NULL, NULL), LW_FILE_CHANGED);
+    lw_vm_destroy(copier);
+}
+
+static void load_too_late(void *vm)
+{
+    assert_status(lw_load(vm, PATH, NULL, NULL), LW_FILE_CHANGED);
+}
+
+TEST(a_file_that_is_replaced_while_its_load_waits_is_not_mistaken)
+{
+    copy_file(OWN("own"), PATH);
+    struct task *occupant = occupy_lane();
+    struct task *loader = start_task(load_too_late, main_vm());
+    assert_task_waits(loader);
+    write_version_2(OWN("own"), "new");
+    assert_int_equal(rename("new", PATH), 0);
+    vacate_lane(occupant);
+    finish_task(loader);
+    load(main_vm(), PATH);
+    assert_version(main_vm(), "version 2");
+}
+
+#ifdef HAVE_UNIQUE
+TEST(a_rebuilt_cxx_plugin_is_never_given_its_old_statics)
+{
+    copy_file(OWN("unique"), PATH);
+    lw_plugin *old = load(main_vm(), PATH);
+    assert_int_equal(call_for_int(main_vm(), "unique.next"), 1);
+    assert_ok(lw_unmap(old));
+    assert_int_equal(remove(PATH), 0);
+    copy_file(OWN("unique"), PATH);
+    /* Only g++ makes them unique. */
+    if (lw_load(main_vm(), PATH, NULL, NULL) == LW_OK)
+        assert_int_equal(call_for_int(main_vm(), "unique.next"), 1);
+    else
+        assert_error_has("-fno-gnu-unique");
+}
+#endif
 
 TEST(an_overwritten_files_destructors_are_not_run)
 {

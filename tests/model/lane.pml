@@ -1,7 +1,9 @@
 /* adapters/lane.h and adapters/lane.c, function by function, under threads that call for ever.
  *
  * Everything that pace.h, streak.h and the clock decide is a free choice here: any thread may be
- * delayed anywhere, may reserve the lane after any call, and may find the barrier refused. */
+ * delayed anywhere, may reserve the lane after any call, and may find the barrier refused.
+ *
+ * Lanes share none of this state, so one stands for all. How cycles are found is not modelled. */
 
 /* Defining one of these as 0 breaks the protocol, to show that the checks can fail. */
 #ifndef FORCES_BARRIER

@@ -46,7 +46,7 @@ inline drain(thread)
 
 byte asleep_on[THREADS];
 
-/* lw_wait_sleep. At any sleep the deadline may have passed, which sets `failed`, and any may end
+/* lw_wait_sleep. Any sleep may set `failed`, for a deadline or for a cycle of lanes, and any may end
  * early. But one with no limit may also last until it is woken, so a lost wake-up is a deadlock. */
 inline sleep_on(address, is_as_expected, has_limit)
 {

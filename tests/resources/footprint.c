@@ -18,7 +18,7 @@ TEST(a_further_vm_loads_20_procedures_in_under_4_kb)
     lw_vm_destroy(vm);
 }
 
-/* Each has a VM of its own. Two are left out, because they go to the dynamic loader again. */
+/* Each has a VM of its own. Three are left out, because they go to the dynamic loader again. */
 static void run_errands(void)
 {
 #define LIST(name) name,
@@ -26,7 +26,8 @@ static void run_errands(void)
     for (size_t i = 0; i < COUNT(errands); i++) {
         lw_vm *vm;
         assert_ok(create_errand_vm(&vm));
-        if (errands[i] != a_rollback && errands[i] != named_lanes_and_private_copies)
+        if (errands[i] != a_rollback && errands[i] != named_lanes_and_private_copies &&
+            errands[i] != a_c_library)
             assert_ok(errands[i](vm));
         lw_vm_destroy(vm);
     }

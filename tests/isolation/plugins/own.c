@@ -4,6 +4,13 @@
 
 __attribute__((visibility("default"))) rxinteger own_count;
 
+/* For when it is loaded as a plain C library. */
+__attribute__((visibility("default"))) long own_next(void);
+long own_next(void)
+{
+    return (long)++own_count;
+}
+
 #ifdef IMPORTS
 /* A test writes the name of a real function over this one. */
 void an_import_whose_name_is_replaced(void);

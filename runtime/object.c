@@ -215,9 +215,8 @@ void lw_object_close(lw_object *object)
     *object = (lw_object){0};
 }
 
-void *lw_object_export(const lw_object *object, const lw_elf *file, const char *name)
+void *lw_object_export(const lw_object *object, const char *name)
 {
-    (void)file;
     void *address = dlsym(object->handle, name);
     return lw_object_has(object, (uintptr_t)address) ? address : NULL;
 }

@@ -49,6 +49,6 @@ bool lw_object_may_be_throwing(const lw_object *object);
 void lw_object_close(lw_object *object);
 
 /* What the object itself exports under that name, never one of its dependencies; or NULL. */
-void *lw_object_export(const lw_object *object, const lw_elf *file, const char *name);
+void *lw_object_export(const lw_object *object, const char *name);
 
 #endif

@@ -160,7 +160,7 @@ static lw_status read_library(lw_image *image, const lw_source *source, const lw
     (void)source;
     size_t position = 0;
     for (const char *name; (name = next_export(file, &position));) {
-        void *(*describe)(const char **) = lw_object_export(&image->object, file, name);
+        void *(*describe)(const char **) = lw_object_export(&image->object, name);
         if (describe && !add_native(image, name + strlen(PREFIX), describe))
             return lw_fail_plainly(failure, LW_NO_MEMORY, image->info.path);
     }

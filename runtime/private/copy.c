@@ -71,7 +71,7 @@ lw_status lw_private_open(lw_object *object, const lw_elf *file, const char *pat
 
 void lw_private_free_runtime(const lw_object *object)
 {
-    void (*free_pool)(void) = lw_object_export(object, NULL, "_ZN9__gnu_cxx9__freeresEv");
+    void (*free_pool)(void) = lw_object_export(object, "_ZN9__gnu_cxx9__freeresEv");
     if (free_pool)
         free_pool();
 }

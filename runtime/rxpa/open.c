@@ -106,7 +106,7 @@ static lw_status read_file(lw_image *image, const lw_elf *file, lw_failure *fail
 {
     const char *path = image->info.path;
     const lw_object *object = &image->object;
-    void (*initializer)(const rxpa_helpers *) = lw_object_export(object, file, INITIALIZER);
+    void (*initializer)(const rxpa_helpers *) = lw_object_export(object, INITIALIZER);
     if (!initializer)
         return refuse_non_plugin(path, failure);
     lw_status status = lw_register_file(image, initializer, failure);
@@ -115,8 +115,8 @@ static lw_status read_file(lw_image *image, const lw_elf *file, lw_failure *fail
         status = check_table(count_copied_slots(object, file), path, failure);
     if (status != LW_OK)
         return status;
-    image->manifest = lw_manifest_read(lw_object_export(object, file, QUERY_V1),
-                                       lw_object_export(object, file, QUERY_V2));
+    image->manifest =
+        lw_manifest_read(lw_object_export(object, QUERY_V1), lw_object_export(object, QUERY_V2));
     image->info.id = image->manifest.id;
     return LW_OK;
 }

@@ -39,7 +39,8 @@ LW_BEGIN_DECLS
 LW_API const lw_class_info *lw_plugin_class(const lw_plugin *plugin, size_t index);
 
 /* Finds a class or an interface without regard to case, among the host's and then each plugin's.
- * One of the host's lasts as long as the VM, and lists no members. NULL if absent, with the reason in lw_vm_error. [VM's thread] */
+ * One of the host's lasts as long as the VM, and lists no members. NULL if absent, with the reason
+ * in lw_vm_error. [VM's thread] */
 LW_API const lw_class_info *lw_find_class(lw_vm *vm, const char *name);
 
 /* Declares a class of the host's, which implements `interface_name` unless that is NULL. Declare it

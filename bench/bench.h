@@ -4,7 +4,7 @@
 #define BENCH_BENCH_H
 
 #include "bench/samples.h"
-#include "stress/calls/problem.h"
+#include "stress/text/problem.h"
 
 typedef enum bench_bound { BENCH_NO_GOAL, BENCH_AT_MOST, BENCH_AT_LEAST } bench_bound;
 

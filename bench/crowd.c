@@ -1,6 +1,6 @@
 #include "bench/crowd.h"
 
-#include "bench/suite.h"
+#include "bench/suites/suite.h"
 
 #include <errno.h>
 #include <pthread.h>

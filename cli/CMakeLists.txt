@@ -1,4 +1,5 @@
-file(GLOB command_sources CONFIGURE_DEPENDS *.c shell/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS
+     *.c bench/*.c check/*.c print/*.c reports/*.c shell/*.c stress/*.c)
 add_library(laneway_subcommands MODULE ${command_sources})
 target_link_libraries(laneway_subcommands
     PRIVATE laneway laneway_stress laneway_check laneway_bench PkgConfig::JANSSON
@@ -6,7 +7,7 @@ target_link_libraries(laneway_subcommands
 set_target_properties(laneway_subcommands PROPERTIES OUTPUT_NAME command PREFIX "")
 laneway_add_helper(laneway_subcommands)
 
-add_executable(laneway_command launcher/launcher.c ../stress/calls/installed.c
+add_executable(laneway_command launcher/launcher.c ../stress/catalogue/installed.c
                                ../stress/sandbox/interposers.c)
 target_compile_definitions(laneway_command PRIVATE HELPER_DIRECTORY="${helper_directory}")
 target_link_libraries(laneway_command PRIVATE ${CMAKE_DL_LIBS})

@@ -2,8 +2,8 @@
 #include "stress/calls/call.h"
 #include "cli/hosting.h"
 #include "cli/options.h"
-#include "cli/outcome.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
+#include "cli/reports/outcome.h"
 
 static exit_status make_and_report(const call *bound, lw_vm *vm)
 {

@@ -1,6 +1,6 @@
 #include "cli/hosting.h"
 
-#include "cli/output.h"
+#include "cli/print/output.h"
 
 #include <laneway/plugin.h>
 

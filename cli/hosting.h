@@ -2,9 +2,9 @@
 #ifndef CLI_HOSTING_H
 #define CLI_HOSTING_H
 
-#include "stress/calls/catalogue.h"
 #include "stress/calls/declarations.h"
 #include "stress/calls/script.h"
+#include "stress/catalogue/catalogue.h"
 
 /* Remarks on each target in --policy or LANEWAY_POLICY that names nothing in the VM. */
 void remark_on_unmatched_targets(lw_vm *vm, const char *policy);

@@ -1,9 +1,9 @@
 /* laneway inspect: what each procedure declares, and the policy that it gets. */
-#include "cli/description.h"
 #include "cli/hosting.h"
-#include "cli/json.h"
 #include "cli/options.h"
-#include "cli/output.h"
+#include "cli/print/json.h"
+#include "cli/print/output.h"
+#include "cli/reports/description.h"
 
 /* A file that does not load spoils only its own entry; the first such failure is also "error". */
 static void add_failure(json_t *report, const char *path, const problem *why)

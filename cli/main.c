@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
 
 #include <laneway/api.h>
 

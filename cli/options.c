@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
 #include "cli/memory.h"
-#include "cli/output.h"
-#include "cli/table.h"
+#include "cli/print/output.h"
+#include "cli/print/table.h"
 
 #include <assert.h>
 #include <ctype.h>

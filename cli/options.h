@@ -4,7 +4,7 @@
 #define CLI_OPTIONS_H
 
 #include "cli/command.h"
-#include "stress/calls/words.h"
+#include "stress/text/words.h"
 
 #include <stdint.h>
 

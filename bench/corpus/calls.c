@@ -1,6 +1,6 @@
 /* Prints the calls that `laneway check` makes up for the plugins, so that its peers get the same.
  */
-#include "stress/calls/generator.h"
+#include "stress/generator/generator.h"
 
 #include <stdio.h>
 #include <stdlib.h>

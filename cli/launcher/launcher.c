@@ -2,7 +2,7 @@
  * scope. There, zlib's `crc32` or libedit's `history` would replace a plugin's own, and would hide
  * a library that a plugin has forgotten to link. */
 #include "cli/command.h"
-#include "stress/calls/installed.h"
+#include "stress/catalogue/installed.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

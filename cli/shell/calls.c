@@ -1,7 +1,7 @@
 /* Lines of calls go to the VM many at a time. The shell steps in where one cannot be made. */
-#include "cli/output.h"
+#include "cli/print/output.h"
 #include "cli/shell/shell.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* The table of commands, and those that deal with VMs and the shell itself. */
-#include "cli/json.h"
 #include "cli/memory.h"
-#include "cli/output.h"
+#include "cli/print/json.h"
+#include "cli/print/output.h"
+#include "cli/print/table.h"
 #include "cli/shell/shell.h"
-#include "cli/table.h"
 #include "stress/calls/scope.h"
 
 #include <ctype.h>

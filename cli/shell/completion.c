@@ -1,8 +1,8 @@
 #include "cli/shell/completion.h"
 
 #include "cli/memory.h"
-#include "cli/output.h"
-#include "stress/calls/text.h"
+#include "cli/print/output.h"
+#include "stress/text/text.h"
 
 #include <glob.h>
 #include <stdlib.h>

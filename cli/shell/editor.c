@@ -1,11 +1,11 @@
 #include "cli/shell/editor.h"
 
 #include "cli/memory.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
 #include "cli/shell/history.h"
 #include "cli/shell/interrupts.h"
 #include "cli/shell/tab.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <errno.h>
 #include <poll.h>

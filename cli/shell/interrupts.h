@@ -2,7 +2,7 @@
 #ifndef CLI_SHELL_INTERRUPTS_H
 #define CLI_SHELL_INTERRUPTS_H
 
-#include "stress/calls/problem.h"
+#include "stress/text/problem.h"
 
 /* On a terminal, SIGINT is noted. Otherwise it ends the shell, as SIGTERM and its like always do:
  * they restore the terminal, have `kill_children` called, and wait for the children. */

@@ -1,9 +1,9 @@
 #include "cli/shell/machine.h"
 
 #include "cli/memory.h"
-#include "cli/output.h"
-#include "stress/calls/sanitizer.h"
-#include "stress/calls/text.h"
+#include "cli/print/output.h"
+#include "stress/catalogue/sanitizer.h"
+#include "stress/text/text.h"
 
 #include <limits.h>
 #include <stdlib.h>

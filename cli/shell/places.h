@@ -2,7 +2,7 @@
 #ifndef CLI_SHELL_PLACES_H
 #define CLI_SHELL_PLACES_H
 
-#include "stress/calls/catalogue.h"
+#include "stress/catalogue/catalogue.h"
 
 #include <sys/stat.h>
 

@@ -1,12 +1,12 @@
 /* The commands that deal with plugins. */
-#include "cli/description.h"
-#include "cli/json.h"
 #include "cli/memory.h"
-#include "cli/output.h"
+#include "cli/print/json.h"
+#include "cli/print/output.h"
+#include "cli/print/table.h"
+#include "cli/reports/description.h"
 #include "cli/shell/shell.h"
-#include "cli/table.h"
 #include "stress/calls/declarations.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "cli/shell/process.h"
 
 #include "cli/memory.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
 #include "cli/shell/interrupts.h"
 #include "cli/shell/worker.h"
 

@@ -3,7 +3,7 @@
 #define CLI_SHELL_PROCESS_H
 
 #include "cli/shell/orders.h"
-#include "stress/calls/problem.h"
+#include "stress/text/problem.h"
 
 #include <sys/types.h>
 

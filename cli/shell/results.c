@@ -1,8 +1,8 @@
 #include "cli/shell/results.h"
 
 #include "cli/memory.h"
-#include "cli/outcome.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
+#include "cli/reports/outcome.h"
 #include "stress/calls/notation.h"
 
 #include <search.h>

@@ -4,11 +4,11 @@
 #include "cli/hosting.h"
 #include "cli/memory.h"
 #include "cli/options.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
 #include "cli/shell/editor.h"
 #include "cli/shell/interrupts.h"
-#include "stress/calls/lines.h"
-#include "stress/calls/text.h"
+#include "stress/text/lines.h"
+#include "stress/text/text.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CLI_SHELL_STRAYS_H
 #define CLI_SHELL_STRAYS_H
 
-#include "stress/calls/catalogue.h"
+#include "stress/catalogue/catalogue.h"
 
 #include <stdio.h>
 

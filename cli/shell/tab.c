@@ -1,9 +1,9 @@
 #include "cli/shell/tab.h"
 
 #include "cli/memory.h"
-#include "cli/page.h"
+#include "cli/print/page.h"
 #include "cli/shell/completion.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 #include "cli/shell/worker.h"
 
 #include "cli/memory.h"
-#include "cli/outcome.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
+#include "cli/reports/outcome.h"
+#include "cli/reports/statistics.h"
 #include "cli/shell/results.h"
 #include "cli/shell/strays.h"
-#include "cli/statistics.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <fcntl.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "stress/calls/declarations.h"
 
-#include "stress/calls/text.h"
-#include "stress/calls/text_file.h"
+#include "stress/text/text.h"
+#include "stress/text/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>

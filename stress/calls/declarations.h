@@ -2,7 +2,7 @@
 #ifndef STRESS_CALLS_DECLARATIONS_H
 #define STRESS_CALLS_DECLARATIONS_H
 
-#include "stress/calls/words.h"
+#include "stress/text/words.h"
 
 typedef struct declarations {
     words files;

@@ -1,6 +1,6 @@
 /* From values to text. */
 #include "stress/calls/notation.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef STRESS_CALLS_NOTATION_H
 #define STRESS_CALLS_NOTATION_H
 
-#include "stress/calls/problem.h"
 #include "stress/calls/slots.h"
+#include "stress/text/problem.h"
 
 #include <stdio.h>
 

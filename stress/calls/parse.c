@@ -1,7 +1,7 @@
 /* From text to values. */
 #include "stress/calls/notation.h"
-#include "stress/calls/text.h"
-#include "stress/calls/words.h"
+#include "stress/text/text.h"
+#include "stress/text/words.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef STRESS_CALLS_SCOPE_H
 #define STRESS_CALLS_SCOPE_H
 
-#include "stress/calls/problem.h"
-#include "stress/calls/words.h"
+#include "stress/text/problem.h"
+#include "stress/text/words.h"
 
 #include <laneway/plugin.h>
 

@@ -8,7 +8,7 @@
 #ifndef STRESS_CALLS_SCRIPT_H
 #define STRESS_CALLS_SCRIPT_H
 
-#include "stress/calls/words.h"
+#include "stress/text/words.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* From a file of calls to its lines. */
-#include "stress/calls/lines.h"
 #include "stress/calls/script.h"
-#include "stress/calls/text.h"
+#include "stress/text/lines.h"
+#include "stress/text/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

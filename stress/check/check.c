@@ -1,5 +1,5 @@
 /* Sets up an inquiry, and shares its work among the jobs. */
-#include "stress/calls/sanitizer.h"
+#include "stress/catalogue/sanitizer.h"
 #include "stress/check/inquiry.h"
 
 #include <libelf.h>

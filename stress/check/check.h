@@ -5,9 +5,9 @@
 #ifndef STRESS_CHECK_CHECK_H
 #define STRESS_CHECK_CHECK_H
 
-#include "stress/calls/catalogue.h"
 #include "stress/calls/declarations.h"
 #include "stress/calls/script.h"
+#include "stress/catalogue/catalogue.h"
 
 #include <laneway/plugin.h>
 

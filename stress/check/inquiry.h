@@ -4,7 +4,7 @@
 #ifndef STRESS_CHECK_INQUIRY_H
 #define STRESS_CHECK_INQUIRY_H
 
-#include "stress/calls/catalogue.h"
+#include "stress/catalogue/catalogue.h"
 #include "stress/check/analyser.h"
 #include "stress/check/check.h"
 #include "stress/check/rig.h"

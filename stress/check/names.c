@@ -1,6 +1,6 @@
 /* Places and events, in words. */
-#include "stress/calls/text.h"
 #include "stress/check/inquiry.h"
+#include "stress/text/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "stress/check/pool.h"
 
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <stdarg.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #ifndef STRESS_CHECK_POOL_H
 #define STRESS_CHECK_POOL_H
 
-#include "stress/calls/problem.h"
+#include "stress/text/problem.h"
 
 #include <stddef.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "stress/check/rig.h"
 
 #include "stress/calls/handover.h"
-#include "stress/calls/installed.h"
+#include "stress/catalogue/installed.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* Makes a procedure's calls in one VM, to learn which it accepts and what shared state they use. */
-#include "stress/calls/c_arguments.h"
-#include "stress/calls/generator.h"
 #include "stress/calls/slots.h"
 #include "stress/check/inquiry.h"
+#include "stress/generator/c_arguments.h"
+#include "stress/generator/generator.h"
 
 #include <math.h>
 #include <stdlib.h>

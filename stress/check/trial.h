@@ -5,8 +5,8 @@
 #ifndef STRESS_CHECK_TRIAL_H
 #define STRESS_CHECK_TRIAL_H
 
-#include "stress/calls/problem.h"
 #include "stress/check/trace.h"
+#include "stress/text/problem.h"
 
 enum {
     MOST_STEPS = 512,

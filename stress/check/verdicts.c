@@ -1,6 +1,6 @@
 /* From findings to verdicts, proposals and the exit status. */
-#include "stress/calls/text.h"
 #include "stress/check/inquiry.h"
+#include "stress/text/text.h"
 
 #include <ctype.h>
 #include <string.h>

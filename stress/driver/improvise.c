@@ -1,12 +1,12 @@
 #include "stress/driver/improvise.h"
 
-#include "stress/calls/c_arguments.h"
-#include "stress/calls/generator.h"
-#include "stress/calls/handles.h"
-#include "stress/calls/sanitizer.h"
 #include "stress/calls/scope.h"
-#include "stress/calls/text.h"
+#include "stress/catalogue/handles.h"
+#include "stress/catalogue/sanitizer.h"
 #include "stress/driver/audition.h"
+#include "stress/generator/c_arguments.h"
+#include "stress/generator/generator.h"
+#include "stress/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef STRESS_DRIVER_IMPROVISE_H
 #define STRESS_DRIVER_IMPROVISE_H
 
-#include "stress/calls/catalogue.h"
+#include "stress/catalogue/catalogue.h"
 #include "stress/driver/stress.h"
 
 typedef struct omission {

@@ -1,7 +1,7 @@
 #include "stress/driver/outcome.h"
 
 #include "stress/calls/notation.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 
 #include <laneway/signals.h>
 

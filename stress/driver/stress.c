@@ -1,7 +1,7 @@
 /* The two trials, and what they add up to. */
 #include "stress/driver/supervisor.h"
 
-#include "stress/calls/sanitizer.h"
+#include "stress/catalogue/sanitizer.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "stress/sandbox/keeper.h"
 
-#include "stress/calls/text.h"
 #include "stress/sandbox/scratch.h"
+#include "stress/text/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

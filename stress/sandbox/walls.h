@@ -4,7 +4,7 @@
 #ifndef STRESS_SANDBOX_WALLS_H
 #define STRESS_SANDBOX_WALLS_H
 
-#include "stress/calls/problem.h"
+#include "stress/text/problem.h"
 
 /* The versions of Landlock from which it governs these. Seccomp makes up for older ones. */
 enum { LANDLOCK_MOVES = 2, LANDLOCK_TRUNCATION = 3, LANDLOCK_SIGNALS = 6 };

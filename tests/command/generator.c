@@ -1,4 +1,4 @@
-#include "stress/calls/generator.h"
+#include "stress/generator/generator.h"
 #include "stress/calls/call.h"
 #include "tests/runner.h"
 

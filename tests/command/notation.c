@@ -1,5 +1,5 @@
 #include "stress/calls/notation.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 #include "tests/runner.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "stress/calls/words.h"
+#include "stress/text/words.h"
 #include "tests/runner.h"
 
 #include <stdio.h>

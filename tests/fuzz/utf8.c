@@ -1,6 +1,6 @@
 /* Bytes. The library agrees with iconv on what is UTF-8, and what the command writes always is. */
 #include "runtime/utf8.h"
-#include "stress/calls/text.h"
+#include "stress/text/text.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <iconv.h>

@@ -1,6 +1,6 @@
 /* A call on one line, and a file of them. */
-#include "stress/calls/lines.h"
 #include "stress/calls/script.h"
+#include "stress/text/lines.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <sys/mman.h>

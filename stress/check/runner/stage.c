@@ -2,10 +2,10 @@
 
 #include "stress/calls/call.h"
 #include "stress/calls/notation.h"
-#include "stress/calls/text.h"
 #include "stress/check/recorder/recorder.h"
 #include "stress/check/runner/turns.h"
 #include "stress/sandbox/sandbox.h"
+#include "stress/text/text.h"
 
 #include <laneway/gate.h>
 #include <laneway/host.h>

@@ -2,8 +2,8 @@
 #ifndef STRESS_CHECK_RUNNER_STAGE_H
 #define STRESS_CHECK_RUNNER_STAGE_H
 
-#include "stress/calls/words.h"
 #include "stress/check/trial.h"
+#include "stress/text/words.h"
 
 #include <laneway/plugin.h>
 

@@ -1,0 +1,67 @@
+/* What `laneway bench` prints, writes and draws. */
+#ifndef CLI_BENCH_REPORT_H
+#define CLI_BENCH_REPORT_H
+
+#include "bench/procedure/procedure.h"
+#include "cli/command.h"
+
+#include <jansson.h>
+
+/* bench_tables.c */
+
+typedef struct amount {
+    char text[32];
+} amount;
+
+/* To three digits, in a unit that suits: "1.25 µs". The unit is as in a bench_row. */
+amount amount_of(double value, const char *unit);
+
+void print_suite(const bench_suite *suite, const bench_report *report, bool markdown);
+json_t *json_suite(const bench_suite *suite, const bench_report *report);
+
+/* bench_verdict.c */
+
+typedef struct bench_verdict {
+    const char *worth; /* "yes", "no" or "unknown" */
+    double gain;       /* NaN if there is none to report */
+    char *sentence;
+    char *check; /* the command that tests its safety */
+    exit_status status;
+} bench_verdict;
+
+/* The caller frees the sentence and the command. */
+bench_verdict verdict_on(const bench_question *question, const bench_answer *answer);
+
+/* Against the lane with as many threads or, if that was not measured, with fewer; or NaN. */
+double gain_of(const bench_answer *answer, const bench_policy *under, size_t column);
+
+/* bench_answer.c */
+
+/* Prints it as a table or as JSON, and draws it if `plot` names a file. */
+exit_status report_answer(const bench_question *question, const bench_answer *answer,
+                          const char *plot);
+
+/* bench_json.c: Google Benchmark's format. */
+
+/* {"context", "benchmarks": []} */
+json_t *json_benchmarks(void);
+
+/* Adds each repetition of the case, and their median, under the name FAMILY/NAME. */
+void json_add_case(json_t *document, const char *family, const bench_samples *samples,
+                   const char *name);
+
+/* The same for every case. The samples of each must be together. */
+void json_add_cases(json_t *document, const char *family, const bench_samples *samples);
+
+/* null unless it is finite. */
+json_t *json_figure(double value);
+
+/* bench_plot.c */
+
+/* Whether gnuplot runs and the file could be written, which is left as it is. */
+bool plot_is_possible(const char *path, problem *why);
+
+/* Draws a grid of calls a second as bars, in SVG. */
+bool plot_grid(const char *path, const char *title, const bench_grid *grid, problem *why);
+
+#endif

@@ -6,23 +6,17 @@
 
 enum { HASHED_SIZE = 256 * 1024, SECOND = 1000000000, LONGEST_TICK = SECOND / 50 };
 
-uint64_t lw_hash(const void *bytes, size_t size)
-{
-    const unsigned char *at = bytes;
-    uint64_t hash = size;
-    uint64_t word;
-    for (; size >= sizeof word; at += sizeof word, size -= sizeof word) {
-        memcpy(&word, at, sizeof word);
-        hash = ((hash ^ (hash >> 29)) + word) * UINT64_C(0x9e3779b97f4a7c15);
-    }
-    while (size > 0)
-        hash = (hash + at[--size]) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ? hash : 1;
-}
-
+/* Never 0. The few bytes after the last whole word are left out: no code is there. */
 static uint64_t hash_start(const lw_elf *file)
 {
-    return lw_hash(file->bytes, file->size < HASHED_SIZE ? file->size : HASHED_SIZE);
+    size_t size = file->size < HASHED_SIZE ? file->size : HASHED_SIZE;
+    uint64_t hash = size;
+    for (size_t at = 0; at + sizeof hash <= size; at += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, file->bytes + at, sizeof word);
+        hash = ((hash ^ (hash >> 29)) + word) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return hash ? hash : 1;
 }
 
 static int64_t in_nanoseconds(struct timespec time)

@@ -15,9 +15,6 @@ typedef struct lw_fingerprint {
     _Atomic int64_t holds_for; /* a change time at which the file need not be read again */
 } lw_fingerprint;
 
-/* Never 0. */
-uint64_t lw_hash(const void *bytes, size_t size);
-
 /* `touched` is the file's change time, from before it was opened. */
 void lw_fingerprint_take(lw_fingerprint *print, const lw_elf *file, struct timespec touched);
 

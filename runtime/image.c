@@ -97,12 +97,12 @@ static bool is_overwritten(lw_image *image, const lw_identity *now, const char *
             !lw_fingerprint_matches(&image->fingerprint, path, now->touched));
 }
 
-/* The file that is at the image's path now; or if there is none, the image's own. */
-static lw_identity look_again(const lw_image *image)
+/* The file that is at the path now; or if there is none, the one that was. */
+static lw_identity look_again(const lw_identity *then, const char *path)
 {
     struct stat file;
-    lw_identity now = image->identity;
-    if (stat(image->info.path, &file) == 0)
+    lw_identity now = *then;
+    if (stat(path, &file) == 0)
         lw_identify_file(&now, &file);
     return now;
 }
@@ -112,7 +112,7 @@ static lw_identity look_again(const lw_image *image)
 static void unmap_shared(lw_image *image)
 {
     uint64_t trace = image->object.trace;
-    lw_identity now = look_again(image);
+    lw_identity now = look_again(&image->identity, image->info.path);
     if (is_overwritten(image, &now, image->info.path))
         image->object = (lw_object){0};
     lw_object_close(&image->object);
@@ -174,27 +174,29 @@ static lw_status map_shared(lw_image *image, const lw_elf *file, lw_failure *fai
 }
 
 /* What is mapped must be the file that was identified and vetted, perhaps before a long wait. */
-static lw_status check_still_there(const lw_image *image, lw_failure *failure)
+static lw_status check_is_still(const lw_request *load, const lw_identity *now)
 {
-    lw_identity now = look_again(image);
-    if (lw_is_same_file(&image->identity, &now) && !lw_was_changed(&image->identity, &now))
+    if (lw_is_same_file(&load->identity, now) && !lw_was_changed(&load->identity, now))
         return LW_OK;
-    return lw_fail(failure, LW_FILE_CHANGED, "%s changed while it was being loaded; load it again",
-                   image->info.path);
+    return lw_fail(load->failure, LW_FILE_CHANGED,
+                   "%s changed while it was being loaded; load it again", load->source->path);
 }
 
 static lw_status map_file(lw_image *image, const lw_request *load, const lw_elf *file)
 {
-    lw_status status = check_still_there(image, load->failure);
-    if (status == LW_OK)
-        status = (image->identity.owner ? map_copy : map_shared)(image, file, load->failure);
-    if (status == LW_OK)
-        status = check_still_there(image, load->failure);
-    if (status == LW_OK) {
-        lw_fingerprint_take(&image->fingerprint, file, load->identity.touched);
-        image->remains = 0;
-    }
-    return status;
+    lw_identity now = look_again(&load->identity, image->info.path);
+    lw_status status = check_is_still(load, &now);
+    if (status != LW_OK)
+        return status;
+    lw_fingerprint_take(&image->fingerprint, file, load->identity.touched);
+    status = (image->identity.owner ? map_copy : map_shared)(image, file, load->failure);
+    if (status != LW_OK)
+        return status;
+    image->remains = 0;
+    now = look_again(&load->identity, image->info.path);
+    if (!lw_is_same_file(&load->identity, &now))
+        image->object.trace = 0; /* it may be the new file's code, and so no remains of this one */
+    return check_is_still(load, &now);
 }
 
 static lw_status name_image(lw_image *image, const lw_request *load)
@@ -278,8 +280,19 @@ static lw_status open_image(lw_image *image, const lw_request *load)
     return status;
 }
 
+/* Whether the loader has the image's code, or is about to be given it. */
+static bool may_be_mapped(const lw_image *image)
+{
+    uint64_t remains = image->remains;
+    return remains ? lw_loader_has(remains) : image->fingerprint.hash != 0;
+}
+
 static lw_status refuse_overwritten(const lw_image *image, const lw_request *load)
 {
+    /* It may be the load that is behind the times. */
+    lw_identity now = look_again(&load->identity, load->source->path);
+    if (check_is_still(load, &now) != LW_OK)
+        return LW_FILE_CHANGED;
     return lw_fail(load->failure, LW_FILE_CHANGED,
                    image->identity.owner
                        ? "%s has changed since this VM loaded it; unload it first"
@@ -300,10 +313,9 @@ static lw_status join(const lw_request *load, lw_image **image)
         }
         if (!is_overwritten(*image, &load->identity, load->source->path))
             return LW_OK;
-        uint64_t remains = (*image)->remains;
-        if (!remains || lw_loader_has(remains))
+        if (may_be_mapped(*image))
             return refuse_overwritten(*image, load);
-        /* Whatever kept the old code has let go of it since. */
+        /* It is only a record, of a file that may since have given its inode to this one. */
         lw_registry_forget(*image);
         lw_image_release(*image, false);
         *image = NULL;

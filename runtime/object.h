@@ -9,7 +9,7 @@ typedef struct lw_object {
     uintptr_t base; /* what the addresses in its file are relative to */
     uintptr_t start;
     size_t size;
-    uint64_t trace; /* tells it from whatever else the loader has; never 0 */
+    uint64_t trace; /* tells it from whatever else the loader has */
     const struct lw_exceptions *(*exceptions)(void); /* if it throws any; else NULL */
 } lw_object;
 

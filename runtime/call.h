@@ -5,9 +5,9 @@
 #ifndef LW_RUNTIME_CALL_H
 #define LW_RUNTIME_CALL_H
 
-#include "runtime/brood.h"
 #include "runtime/entry.h"
 #include "runtime/failure.h"
+#include "runtime/values/brood.h"
 
 #include <laneway/host.h>
 

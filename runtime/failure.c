@@ -1,8 +1,8 @@
 #include "runtime/failure.h"
 
 #include "platform/memory.h"
-#include "runtime/bytes.h"
 #include "runtime/text.h"
+#include "runtime/values/bytes.h"
 
 #include <laneway/gate.h>
 #include <laneway/signals.h>

@@ -3,8 +3,8 @@
 #include "runtime/host.h"
 
 #include "platform/memory.h"
+#include "runtime/loading/policy.h"
 #include "runtime/outcome.h"
-#include "runtime/policy.h"
 #include "runtime/vm.h"
 
 typedef struct lw_host_proc {

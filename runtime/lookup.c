@@ -1,7 +1,7 @@
 #include "runtime/lookup.h"
 
 #include "platform/memory.h"
-#include "runtime/plugin.h"
+#include "runtime/loading/plugin.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
 

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_LOOKUP_H
 #define LW_RUNTIME_LOOKUP_H
 
-#include "runtime/classes.h"
+#include "runtime/classes/classes.h"
 
 /* Goes through the tables that mention a name: the host's, then each plugin's. Set the first two
  * fields, and leave the rest zero. No plugin may leave the VM meanwhile. */

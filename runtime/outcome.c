@@ -1,6 +1,6 @@
 #include "runtime/outcome.h"
 
-#include "runtime/move.h"
+#include "runtime/values/move.h"
 #include "runtime/vm.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "runtime/say.h"
 
-#include "runtime/plugin.h"
+#include "runtime/loading/plugin.h"
 #include "runtime/vm.h"
 
 #include <string.h>

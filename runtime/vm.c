@@ -3,7 +3,7 @@
 #include "platform/memory.h"
 #include "runtime/call.h"
 #include "runtime/host.h"
-#include "runtime/plugin.h"
+#include "runtime/loading/plugin.h"
 
 #include <laneway/allocator.h>
 

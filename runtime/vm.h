@@ -1,9 +1,9 @@
 #ifndef LW_RUNTIME_VM_H
 #define LW_RUNTIME_VM_H
 
-#include "runtime/classes.h"
+#include "runtime/classes/classes.h"
+#include "runtime/classes/methods.h"
 #include "runtime/failure.h"
-#include "runtime/methods.h"
 #include "runtime/names.h"
 #include "sessions/frames.h"
 

@@ -1,7 +1,7 @@
 #include "runtime/native/binding.h"
 
 #include "platform/memory.h"
-#include "runtime/policy.h"
+#include "runtime/loading/policy.h"
 #include "runtime/text.h"
 
 #include <stdio.h>

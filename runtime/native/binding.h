@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_NATIVE_BINDING_H
 #define LW_RUNTIME_NATIVE_BINDING_H
 
-#include "runtime/image.h"
+#include "runtime/loading/image.h"
 #include "runtime/native/call.h"
 #include "runtime/native/invoke.h"
 

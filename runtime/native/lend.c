@@ -7,7 +7,7 @@
 
 #include "platform/memory.h"
 #include "runtime/text.h"
-#include "runtime/value_text.h"
+#include "runtime/values/value_text.h"
 
 #include <laneway/signals.h>
 

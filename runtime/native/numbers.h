@@ -3,7 +3,7 @@
 #define LW_RUNTIME_NATIVE_NUMBERS_H
 
 #include "runtime/native/binding.h"
-#include "runtime/value.h"
+#include "runtime/values/value.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_NATIVE_OPEN_H
 #define LW_RUNTIME_NATIVE_OPEN_H
 
-#include "runtime/abi.h"
+#include "runtime/loading/abi.h"
 
 /* Any C library, with the procedures that its source declares. */
 extern LW_HIDDEN const lw_abi lw_declared_abi;

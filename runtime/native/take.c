@@ -1,7 +1,7 @@
 /* From what a C function returned and wrote, to values. All this is inside the call's gate. */
 #include "runtime/native/loans.h"
 
-#include "runtime/value_text.h"
+#include "runtime/values/value_text.h"
 
 #include <laneway/signals.h>
 

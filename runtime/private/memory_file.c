@@ -1,6 +1,6 @@
 #include "runtime/private/memory_file.h"
 
-#include "runtime/overrides.h"
+#include "runtime/loading/overrides.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_MEMORY_FILE_H
 #define LW_RUNTIME_MEMORY_FILE_H
 
-#include "runtime/object.h"
+#include "runtime/loading/object.h"
 
 typedef struct lw_memory_file {
     const char *path; /* of the plugin that it is for */

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_PRIVATE_H
 #define LW_RUNTIME_PRIVATE_H
 
-#include "runtime/object.h"
+#include "runtime/loading/object.h"
 
 /* Judges from the file alone what a copy would be worth. Refuses one that could not be given back,
  * and sets `sharing` if the copies would share state all the same: words, for the caller to free.

@@ -1,7 +1,7 @@
 #include "runtime/private/private.h"
 
 #include "platform/libc_state.h"
-#include "runtime/overrides.h"
+#include "runtime/loading/overrides.h"
 #include "runtime/text.h"
 
 #include <dlfcn.h>

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_RXPA_MANIFEST_H
 #define LW_RUNTIME_RXPA_MANIFEST_H
 
-#include "runtime/policy.h"
+#include "runtime/loading/policy.h"
 
 typedef const rxpa_plugin_manifest_v1 *lw_query_v1(void);
 typedef const rxpa_plugin_manifest_v2 *lw_query_v2(void);

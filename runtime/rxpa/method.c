@@ -2,7 +2,7 @@
 #include "runtime/rxpa/helpers.h"
 
 #include "runtime/call.h"
-#include "runtime/dispatch.h"
+#include "runtime/classes/dispatch.h"
 #include "runtime/vm.h"
 
 #include <laneway/signals.h>

@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_RXPA_OPEN_H
 #define LW_RUNTIME_RXPA_OPEN_H
 
-#include "runtime/image.h"
+#include "runtime/loading/image.h"
 
 extern LW_HIDDEN const lw_abi lw_rxpa_abi;
 

@@ -4,7 +4,7 @@
 #include "runtime/rxpa/registrar.h"
 
 #include "platform/memory.h"
-#include "runtime/construct.h"
+#include "runtime/classes/construct.h"
 #include "runtime/rxpa/table.h"
 #include "runtime/text.h"
 

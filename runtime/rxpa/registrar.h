@@ -2,7 +2,7 @@
 #ifndef LW_RUNTIME_RXPA_REGISTRAR_H
 #define LW_RUNTIME_RXPA_REGISTRAR_H
 
-#include "runtime/image.h"
+#include "runtime/loading/image.h"
 #include "runtime/rxpa/linked.h"
 
 lw_status lw_register_file(lw_image *image, void (*initializer)(const rxpa_helpers *helpers),

@@ -3,9 +3,9 @@
 #include "runtime/rxpa/values.h"
 
 #include "runtime/call.h"
-#include "runtime/children.h"
-#include "runtime/utf8.h"
-#include "runtime/value_text.h"
+#include "runtime/values/children.h"
+#include "runtime/values/utf8.h"
+#include "runtime/values/value_text.h"
 
 #include <string.h>
 

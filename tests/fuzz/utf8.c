@@ -1,5 +1,5 @@
 /* Bytes. The library agrees with iconv on what is UTF-8, and what the command writes always is. */
-#include "runtime/utf8.h"
+#include "runtime/values/utf8.h"
 #include "stress/text/text.h"
 #include "tests/fuzz/fuzz.h"
 

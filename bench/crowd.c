@@ -1,6 +1,8 @@
 #include "bench/crowd.h"
 
-#include "bench/suites/suite.h"
+#include "bench/clock.h"
+#include "bench/failure.h"
+#include "bench/machine.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -76,7 +78,7 @@ static int start_all(gathering *gathered, const crowd *plan)
     }
     pthread_rwlock_unlock(&gathered->tape);
     /* Otherwise a short run could be over before two had met. */
-    for (size_t i = 0; i < gathered->started && i <= bench_processors(); i++)
+    for (size_t i = 0; i < gathered->started && i <= usable_processors(); i++)
         sem_wait(&gathered->ready);
     return error;
 }

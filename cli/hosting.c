@@ -55,6 +55,12 @@ bool gather_calls(const written_calls *written, script *calls, problem *why)
     return ok;
 }
 
+void release_calls(written_calls *written)
+{
+    free(written->files.items);
+    free(written->lines.items);
+}
+
 static void report_early_exit(void)
 {
     if (!running || getpid() != host)

@@ -42,6 +42,8 @@ typedef struct written_calls {
 /* Adds the files' lines and then the others. */
 bool gather_calls(const written_calls *written, script *calls, problem *why);
 
+void release_calls(written_calls *written);
+
 /* Says which plugin or procedure is about to run in this process, so that its calling exit() is
  * reported, with EXIT_UNTESTED. NULL says that no more will, and must come last. */
 void plugin_running(const char *name);

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,4 +13,14 @@ void *allocated(void *memory)
         _Exit(EXIT_TROUBLE);
     }
     return memory;
+}
+
+char *formatted(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return allocated(length < 0 ? NULL : text);
 }

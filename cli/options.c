@@ -70,11 +70,11 @@ static bool store_number(const option_spec *spec, const char *text, problem *why
                        spec->name, text);
 }
 
-static bool store_seconds(const option_spec *spec, const char *text, problem *why)
+static bool store_real(const option_spec *spec, const char *text, problem *why)
 {
     char *end;
-    *spec->seconds = strtod(text, &end);
-    if (!*end && *spec->seconds > 0 && *spec->seconds <= (double)spec->most)
+    *spec->real = strtod(text, &end);
+    if (!*end && *spec->real > 0 && *spec->real <= (double)spec->most)
         return true;
     return problem_set(why, PROBLEM_USAGE, "--%s takes a number above 0 and up to %zu, not '%s'",
                        spec->name, spec->most, text);
@@ -91,8 +91,8 @@ static bool store(parser *state, size_t index, char *text, problem *why)
         return store_count(spec, text, why);
     if (spec->number)
         return store_number(spec, text, why);
-    if (spec->seconds)
-        return store_seconds(spec, text, why);
+    if (spec->real)
+        return store_real(spec, text, why);
     if (spec->flag) {
         *spec->flag = true;
     } else if (spec->text) {

@@ -17,7 +17,7 @@ typedef struct option_spec {
     const char **text;
     words *list;      /* may be repeated; the caller frees `items`, whatever the outcome */
     size_t *count;    /* from 1 to `most` */
-    double *seconds;  /* above 0, and up to `most` */
+    double *real;     /* above 0, and up to `most` */
     uint64_t *number; /* from 0 to INT64_MAX, which JSON can hold */
     size_t most;
     const char *implied; /* if set, the value is optional, follows "=", and defaults to this */

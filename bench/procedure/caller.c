@@ -1,7 +1,5 @@
 #include "bench/procedure/caller.h"
 
-#include "stress/calls/slots.h"
-
 #include <stdlib.h>
 
 static bool set_up(caller *self, const bench_question *question, const bool *needed)
@@ -55,10 +53,5 @@ bool caller_fail(caller *self, lw_status status)
 
 uint64_t caller_digest(const caller *self)
 {
-    const call *made = self->measured;
-    uint64_t digest = digest_value(0, made->result);
-    for (size_t i = 0; i < made->argc; i++)
-        if (made->given[i])
-            digest = digest_value(digest, made->argv[i]);
-    return digest;
+    return call_digest(0, self->measured, true);
 }

@@ -1,8 +1,10 @@
 /* Which spells to run in the time that there is, and what they come to. */
 #include "bench/procedure/procedure.h"
 
+#include "bench/clock.h"
+#include "bench/machine.h"
 #include "bench/procedure/workshop.h"
-#include "bench/suites/suite.h"
+#include "stress/count.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -51,7 +53,7 @@ static spell_plan plan_for(const inquiry *run, const bench_policy *under, size_t
 {
     spell_plan plan = {run->question, under, &run->answer->procedure, threads,
                        .seconds = run->spell_seconds};
-    size_t queued = (threads - 1) / bench_processors();
+    size_t queued = (threads - 1) / usable_processors();
     plan.patience = LEAST_PATIENCE + PATIENCE_A_THREAD * (double)queued +
                     2 * (plan.seconds + spell_overhead(&plan, 1));
     return plan;
@@ -60,7 +62,7 @@ static spell_plan plan_for(const inquiry *run, const bench_policy *under, size_t
 static bool is_affordable(const inquiry *run, const spell_plan *plan)
 {
     bool on_lane = plan->under->policy == LW_LEGACY || plan->under->policy == LW_NAMED_LANE;
-    double overhead = spell_overhead(plan, on_lane ? 1 : bench_processors());
+    double overhead = spell_overhead(plan, on_lane ? 1 : usable_processors());
     return overhead < fmax(run->round ? WORTH_REPEATING : WORTH_MAKING, plan->seconds / 2) ||
            run->spent + overhead <= GRACE * run->question->seconds;
 }

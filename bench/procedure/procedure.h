@@ -2,7 +2,7 @@
 #ifndef BENCH_PROCEDURE_PROCEDURE_H
 #define BENCH_PROCEDURE_PROCEDURE_H
 
-#include "bench/bench.h"
+#include "bench/report.h"
 #include "bench/waits.h"
 #include "stress/calls/declarations.h"
 #include "stress/calls/script.h"

@@ -1,8 +1,10 @@
 #include "bench/procedure/workshop.h"
 
+#include "bench/clock.h"
 #include "bench/crowd.h"
+#include "bench/failure.h"
+#include "bench/machine.h"
 #include "bench/procedure/caller.h"
-#include "bench/suites/suite.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -148,7 +150,7 @@ static bool run_threads(workshop *shop, bool watched, double seconds)
                                     .cpu_ns = shop->cpu_ns / calls};
     /* A long queue is slow to drain, so among plenty of calls each thread's last does not count. */
     double last_calls = (double)shop->plan->threads;
-    if (calls > FEW_CALLS * last_calls && shop->plan->threads > bench_processors())
+    if (calls > FEW_CALLS * last_calls && shop->plan->threads > usable_processors())
         result->sample.ns = (stopped - shop->began) / (calls - last_calls);
     return !any_case_failed(&result->why);
 }

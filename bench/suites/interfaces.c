@@ -3,13 +3,10 @@
 #include "bench/suites/suite.h"
 #include "stress/catalogue/installed.h"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <sys/mman.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct program_times {
@@ -20,30 +17,16 @@ typedef struct program_times {
 /* Runs the program to its end, and adds to the totals. */
 static void run_program(char *const *argv, program_times *totals)
 {
-    int ends[2];
-    char printed[4096] = "";
-    int ending = -1;
+    char printed[64] = "";
     struct rusage used = {0};
-    if (pipe2(ends, O_CLOEXEC) == 0) {
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-        pid_t child;
-        bool started = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ) == 0;
-        posix_spawn_file_actions_destroy(&actions);
-        close(ends[1]);
-        char rest[4096];
-        for (char *to = printed; read(ends[0], to, sizeof printed - 1) > 0;)
-            to = rest;
-        close(ends[0]);
-        if (started)
-            wait4(child, &ending, 0, &used);
-    }
-    if (ending != 0) {
+    int out = memfd_create("output", MFD_CLOEXEC);
+    if (out < 0 || run_to_end(argv, STDIN_FILENO, out, &used) != 0 ||
+        pread(out, printed, sizeof printed - 1, 0) < 0) {
         problem why;
         problem_set(&why, PROBLEM_SYSTEM, "%s could not be run, or failed", argv[0]);
         case_failed(&why);
     }
+    close(out);
     timeradd(&used.ru_utime, &used.ru_stime, &used.ru_utime);
     totals->cpu_ns += 1e9 * (double)used.ru_utime.tv_sec + 1e3 * (double)used.ru_utime.tv_usec;
     char *next = printed;

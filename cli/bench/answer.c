@@ -1,9 +1,12 @@
 /* What one procedure costs under each policy: as a table, as JSON and as a chart. */
+#include "bench/machine.h"
 #include "cli/bench/report.h"
+#include "cli/print/amount.h"
 #include "cli/print/json.h"
 #include "cli/print/output.h"
 #include "cli/print/table.h"
 #include "cli/print/terminal.h"
+#include "stress/text/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -107,12 +110,12 @@ static void print_notes(const bench_question *question, const bench_answer *answ
     if (left_out > 0)
         print_line("There was no time for %zu more row%s; --seconds gives more.", left_out,
                    plural(left_out));
-    if (question->threads > bench_processors())
-        print_line("The threads had only %zu processor%s.", bench_processors(),
-                   plural(bench_processors()));
+    if (question->threads > usable_processors())
+        print_line("The threads had only %zu processor%s.", usable_processors(),
+                   plural(usable_processors()));
     double load;
     if (getloadavg(&load, 1) == 1 &&
-        load > (double)(question->threads + bench_processors()) / 2 + 1)
+        load > (double)(question->threads + usable_processors()) / 2 + 1)
         print_line("The machine is busy (load %.1f), which can hide a gain.", load);
 }
 

@@ -1,4 +1,5 @@
 /* laneway bench: what each policy costs. */
+#include "bench/machine.h"
 #include "cli/bench/report.h"
 #include "cli/hosting.h"
 #include "cli/memory.h"
@@ -170,7 +171,7 @@ static exit_status ask(const bench_question *question, const char *plot)
 
 static exit_status run_procedure(const request *asked, const lw_load_options *options)
 {
-    size_t processors = bench_processors();
+    size_t processors = usable_processors();
     processors = processors < 2 ? 2 : processors < MOST_THREADS ? processors : MOST_THREADS;
     bench_question question = {
         .path = asked->operands.items[0],
@@ -214,8 +215,8 @@ exit_status command_bench(int argc, char **argv)
     const option_spec options[] = {
         {"threads", "N", "go up to N threads (default: the processors)", .count = &asked.threads,
          .most = MOST_THREADS},
-        {"seconds", "S", "measure the call for about this long (default 4)",
-         .seconds = &asked.seconds, .most = 100000},
+        {"seconds", "S", "measure the call for about this long (default 4)", .real = &asked.seconds,
+         .most = 100000},
         {"call", "'NAME ARG...'", "a set-up line, as for stress; repeat for more",
          .list = &asked.written.lines},
         {"calls", "FILE", "a file of them", .list = &asked.written.files},
@@ -225,7 +226,7 @@ exit_status command_bench(int argc, char **argv)
         {"markdown", NULL, "print the suites' tables as Markdown", .flag = &asked.markdown},
         {"repetitions", "N", "take each median over N runs", .count = &asked.repetitions,
          .most = 1000},
-        {"scale", "X", "make each run X times as long", .seconds = &asked.scale, .most = 100},
+        {"scale", "X", "make each run X times as long", .real = &asked.scale, .most = 100},
         {0},
     };
     const syntax rules = {
@@ -246,7 +247,6 @@ exit_status command_bench(int argc, char **argv)
         status = run(&asked, &loading);
     release_declarations(&asked.declared, &loading);
     free(asked.suites.items);
-    free(asked.written.files.items);
-    free(asked.written.lines.items);
+    release_calls(&asked.written);
     return status;
 }

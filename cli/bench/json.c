@@ -1,6 +1,7 @@
 /* Google Benchmark's JSON. Its own reporter is no use here: some samples come from other
  * processes, and it passes on a name's bytes whether or not JSON allows them. */
 #include "cli/print/json.h"
+#include "bench/machine.h"
 #include "bench/shim.h"
 #include "cli/bench/report.h"
 
@@ -32,7 +33,7 @@ json_t *json_benchmarks(void)
     getloadavg(load, 3);
     json_t *context = json_pack(
         "{ss so so si si sb so s[fff] ss}", "date", date, "host_name", json_text(machine.host),
-        "executable", json_text(program_invocation_name), "num_cpus", (int)bench_processors(),
+        "executable", json_text(program_invocation_name), "num_cpus", (int)usable_processors(),
         "mhz_per_cpu", (int)lround(machine.megahertz), "cpu_scaling_enabled",
         machine.scales_frequency, "caches", caches, "load_avg", load[0], load[1], load[2],
         "laneway_version", LW_VERSION);
@@ -108,4 +109,47 @@ void json_add_cases(json_t *document, const char *family, const bench_samples *s
     for (size_t i = 0; i < samples->count; i++)
         if (i == 0 || strcmp(samples->items[i].name, samples->items[i - 1].name) != 0)
             json_add_case(document, family, samples, samples->items[i].name);
+}
+
+static json_t *json_row(const bench_row *row)
+{
+    json_t *object = json_pack("{ss so ss}", "case", row->subject, "median",
+                               json_figure(row->value), "unit", row->unit);
+    if (row->reference[0])
+        json_object_set_new(object, "against",
+                            json_pack("{ss so so}", "case", row->reference, "median",
+                                      json_figure(row->reference_value), "ratio",
+                                      json_figure(bench_row_figure(row))));
+    if (row->bound != BENCH_NO_GOAL)
+        json_object_set_new(object, "goal",
+                            json_pack("{sf sb}",
+                                      row->bound == BENCH_AT_MOST ? "at_most" : "at_least",
+                                      row->goal, "met", bench_row_meets_goal(row)));
+    return object;
+}
+
+static json_t *json_series(const bench_grid *grid, const bench_series *series)
+{
+    json_t *medians = json_object();
+    for (size_t i = 0; i < grid->width; i++)
+        json_object_set_new(medians, grid->columns[i], json_figure(series->values[i]));
+    json_t *object = json_pack("{ss ss so ss}", "case", series->subject, "by", grid->heading,
+                               "medians", medians, "unit", series->unit);
+    if (series->needs > 0) {
+        json_object_set_new(object, "growth", json_figure(series->growth));
+        json_object_set_new(object, "needs", json_real(series->needs));
+    }
+    return object;
+}
+
+json_t *json_suite(const bench_suite *suite, const bench_report *report)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < report->count; i++)
+        json_array_append_new(rows, json_row(&report->rows[i]));
+    json_t *series = json_array();
+    for (const bench_grid *grid = report->grids; grid < report->grids + report->grid_count; grid++)
+        for (size_t i = 0; i < grid->count; i++)
+            json_array_append_new(series, json_series(grid, &grid->series[i]));
+    return json_pack("{ss so so}", "name", suite->name, "rows", rows, "series", series);
 }

@@ -1,20 +1,20 @@
 /* Charts, through gnuplot. It gets its script on standard input and gives the SVG on standard
  * output, so no shell is involved, and it never sees the file's name. */
+#include "bench/machine.h"
 #include "cli/bench/report.h"
 #include "cli/memory.h"
 #include "cli/print/escape.h"
 #include "cli/print/output.h"
+#include "stress/count.h"
 #include "stress/text/text.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* There is no background, and these read on white and on black alike. */
@@ -32,20 +32,13 @@ static FILE *anonymous_file(void)
 static bool run_gnuplot(FILE *commands, FILE *svg, problem *why)
 {
     rewind(commands);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(commands), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(svg), STDOUT_FILENO);
     char *argv[] = {"gnuplot", "--default-settings", NULL};
-    pid_t child;
-    int error = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error)
+    int ending = run_to_end(argv, fileno(commands), fileno(svg), NULL);
+    if (ending < 0)
         return problem_set(why, PROBLEM_SYSTEM,
                            "--plot needs gnuplot (on Debian, gnuplot-nox), which cannot be run: %s",
-                           strerror(error));
-    int ending;
-    if (TEMP_FAILURE_RETRY(waitpid(child, &ending, 0)) < 0 || ending != 0)
+                           strerror(errno));
+    if (ending != 0)
         return problem_set(why, PROBLEM_SYSTEM, "gnuplot could not draw an SVG");
     rewind(svg);
     return true;
@@ -86,7 +79,7 @@ static double write_axes(FILE *commands, const bench_grid *grid)
     fprintf(commands, "set ylabel '%scalls a second, over all threads' textcolor " INK "\n",
             scales[scale]);
     fprintf(commands, "set xlabel '%s (processors: %zu)' textcolor " INK "\n", grid->heading,
-            bench_processors());
+            usable_processors());
     fprintf(commands, "set xrange [-0.6:%zu.6]\nset yrange [0:%g]\nset xtics (", grid->width - 1,
             most > 0 ? 1.1 * most / divisor : 1);
     for (size_t j = 0; j < grid->width; j++)
@@ -118,7 +111,7 @@ static void write_bars(FILE *commands, const bench_grid *grid, double divisor)
     fprintf(commands, "set boxwidth %g\nset style fill solid noborder\nplot ", 0.92 * width);
     for (size_t i = 0; i < grid->count; i++) {
         fprintf(commands, "%s$bars%zu using 1:2 with boxes linecolor rgb '%s' title ",
-                i ? ", " : "", i, COLOURS[i % (sizeof COLOURS / sizeof *COLOURS)]);
+                i ? ", " : "", i, COLOURS[i % COUNT(COLOURS)]);
         write_text(commands, grid->series[i].subject);
         fprintf(commands,
                 ", $bars%zu using 1:2:(strcol(3)) with labels offset 0,0.5 font ',11' "

@@ -2,24 +2,17 @@
 #ifndef CLI_BENCH_REPORT_H
 #define CLI_BENCH_REPORT_H
 
+#include "bench/bench.h"
 #include "bench/procedure/procedure.h"
 #include "cli/command.h"
 
 #include <jansson.h>
 
-/* bench_tables.c */
-
-typedef struct amount {
-    char text[32];
-} amount;
-
-/* To three digits, in a unit that suits: "1.25 µs". The unit is as in a bench_row. */
-amount amount_of(double value, const char *unit);
+/* tables.c */
 
 void print_suite(const bench_suite *suite, const bench_report *report, bool markdown);
-json_t *json_suite(const bench_suite *suite, const bench_report *report);
 
-/* bench_verdict.c */
+/* verdict.c */
 
 typedef struct bench_verdict {
     const char *worth; /* "yes", "no" or "unknown" */
@@ -35,13 +28,13 @@ bench_verdict verdict_on(const bench_question *question, const bench_answer *ans
 /* Against the lane with as many threads or, if that was not measured, with fewer; or NaN. */
 double gain_of(const bench_answer *answer, const bench_policy *under, size_t column);
 
-/* bench_answer.c */
+/* answer.c */
 
 /* Prints it as a table or as JSON, and draws it if `plot` names a file. */
 exit_status report_answer(const bench_question *question, const bench_answer *answer,
                           const char *plot);
 
-/* bench_json.c: Google Benchmark's format. */
+/* json.c: Google Benchmark's format. */
 
 /* {"context", "benchmarks": []} */
 json_t *json_benchmarks(void);
@@ -53,10 +46,13 @@ void json_add_case(json_t *document, const char *family, const bench_samples *sa
 /* The same for every case. The samples of each must be together. */
 void json_add_cases(json_t *document, const char *family, const bench_samples *samples);
 
+/* Its rows and series, which are Laneway's addition to the format. */
+json_t *json_suite(const bench_suite *suite, const bench_report *report);
+
 /* null unless it is finite. */
 json_t *json_figure(double value);
 
-/* bench_plot.c */
+/* plot.c */
 
 /* Whether gnuplot runs and the file could be written, which is left as it is. */
 bool plot_is_possible(const char *path, problem *why);

@@ -1,32 +1,13 @@
-/* A suite's report: as tables for a terminal or for Markdown, and as JSON. */
+/* A suite's report: as tables for a terminal or for Markdown. */
 #include "cli/bench/report.h"
-#include "cli/print/json.h"
+#include "cli/print/amount.h"
 #include "cli/print/output.h"
 #include "cli/print/table.h"
+#include "stress/count.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-
-amount amount_of(double value, const char *unit)
-{
-    static const char *const ladders[][4] = {
-        {"ns", "µs", "ms", "s"}, {"B", "kB", "MB", "GB"}, {"/s", "k/s", "M/s", "G/s"}};
-    amount written = {""};
-    if (!isfinite(value))
-        return written;
-    for (size_t i = 0; i < sizeof ladders / sizeof *ladders; i++) {
-        for (size_t rung = 1; rung < 4 && value >= 999.5 && !strcmp(unit, ladders[i][rung - 1]);
-             rung++) {
-            value /= 1000;
-            unit = ladders[i][rung];
-        }
-    }
-    int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
-    snprintf(written.text, sizeof written.text, "%.*f%s%s", decimals, value, *unit ? " " : "",
-             unit);
-    return written;
-}
 
 /* A table in either form. Every text in it is the suites' own. */
 typedef struct sheet {
@@ -71,7 +52,7 @@ static void print_rows(const bench_report *report, bool markdown)
 {
     static const char *const headings[] = {"case", "median", "against", "", "ratio", "goal"};
     sheet out = {{.alignments = "lrlrrl"}, .markdown = markdown};
-    for (size_t i = 0; i < sizeof headings / sizeof *headings; i++)
+    for (size_t i = 0; i < COUNT(headings); i++)
         put(&out, headings[i]);
     for (const bench_row *row = report->rows; row < report->rows + report->count; row++) {
         char goal[48] = "";
@@ -124,47 +105,4 @@ void print_suite(const bench_suite *suite, const bench_report *report, bool mark
     for (size_t i = 0; i < report->grid_count; i++)
         print_grid(&report->grids[i], markdown);
     fflush(output());
-}
-
-static json_t *json_row(const bench_row *row)
-{
-    json_t *object = json_pack("{ss so ss}", "case", row->subject, "median",
-                               json_figure(row->value), "unit", row->unit);
-    if (row->reference[0])
-        json_object_set_new(object, "against",
-                            json_pack("{ss so so}", "case", row->reference, "median",
-                                      json_figure(row->reference_value), "ratio",
-                                      json_figure(bench_row_figure(row))));
-    if (row->bound != BENCH_NO_GOAL)
-        json_object_set_new(object, "goal",
-                            json_pack("{sf sb}",
-                                      row->bound == BENCH_AT_MOST ? "at_most" : "at_least",
-                                      row->goal, "met", bench_row_meets_goal(row)));
-    return object;
-}
-
-static json_t *json_series(const bench_grid *grid, const bench_series *series)
-{
-    json_t *medians = json_object();
-    for (size_t i = 0; i < grid->width; i++)
-        json_object_set_new(medians, grid->columns[i], json_figure(series->values[i]));
-    json_t *object = json_pack("{ss ss so ss}", "case", series->subject, "by", grid->heading,
-                               "medians", medians, "unit", series->unit);
-    if (series->needs > 0) {
-        json_object_set_new(object, "growth", json_figure(series->growth));
-        json_object_set_new(object, "needs", json_real(series->needs));
-    }
-    return object;
-}
-
-json_t *json_suite(const bench_suite *suite, const bench_report *report)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < report->count; i++)
-        json_array_append_new(rows, json_row(&report->rows[i]));
-    json_t *series = json_array();
-    for (const bench_grid *grid = report->grids; grid < report->grids + report->grid_count; grid++)
-        for (size_t i = 0; i < grid->count; i++)
-            json_array_append_new(series, json_series(grid, &grid->series[i]));
-    return json_pack("{ss so so}", "name", suite->name, "rows", rows, "series", series);
 }

@@ -1,4 +1,5 @@
 /* laneway check: its options, and where each form of the report goes. */
+#include "bench/machine.h"
 #include "cli/check/report.h"
 #include "cli/hosting.h"
 #include "cli/options.h"
@@ -9,7 +10,6 @@
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,16 +71,10 @@ static bool check_usage(const request *asked, problem *why)
            problem_set(why, PROBLEM_USAGE, "--in-process needs --replay");
 }
 
-static unsigned usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
-}
-
 static bool complete_plan(request *asked, problem *why)
 {
     check_plan *plan = &asked->plan;
-    plan->jobs = asked->jobs ? (unsigned)asked->jobs : usable_cores();
+    plan->jobs = (unsigned)(asked->jobs ? asked->jobs : usable_processors());
     return check_usage(asked, why) && (!asked->shard || read_shard(asked->shard, plan, why)) &&
            gather_declarations(&plan->declared, &plan->options, why) &&
            gather_calls(&asked->written, &plan->calls, why);
@@ -185,7 +179,6 @@ exit_status command_check(int argc, char **argv)
     release_declarations(&plan->declared, &plan->options);
     free(plan->only.items);
     free(plan->accepted.items);
-    free(asked.written.files.items);
-    free(asked.written.lines.items);
+    release_calls(&asked.written);
     return status;
 }

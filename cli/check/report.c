@@ -128,12 +128,10 @@ char *describe_procedure(check_outcome checked, const check_procedure *procedure
 char *describe_remedy(const check_plugin *plugin)
 {
     const check_remedy *remedy = &plugin->remedy;
-    char *text = NULL;
-    if (remedy->reason &&
-        asprintf(&text, "%s is enough for %s: %s.", remedy->policy ? remedy->policy : "No override",
-                 basename(plugin->path), remedy->reason) < 0)
-        return allocated(NULL);
-    return text;
+    if (!remedy->reason)
+        return NULL;
+    return formatted("%s is enough for %s: %s.", remedy->policy ? remedy->policy : "No override",
+                     basename(plugin->path), remedy->reason);
 }
 
 static void print_remedies(const page *out, const check_report *report)

@@ -46,9 +46,4 @@ PRINTF_LIKE(1) void remark(const char *format, ...);
 exit_status fail_with(const problem *why);
 PRINTF_LIKE(2) exit_status fail(problem_kind kind, const char *format, ...);
 
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

@@ -5,6 +5,7 @@
 #include "cli/print/output.h"
 #include "cli/print/table.h"
 #include "cli/reports/classes.h"
+#include "stress/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ void print_plugin(const listed_plugin *plugin)
 {
     const lw_plugin_info *info = &plugin->info;
     print_line("%s", info->path);
-    fprintf(output(), "%zu procedure%s, ", info->proc_count, info->proc_count == 1 ? "" : "s");
+    fprintf(output(), "%zu procedure%s, ", info->proc_count, plural(info->proc_count));
     if (info->id)
         print_line("V%d manifest, id %s", info->manifest_version, info->id);
     else if (info->manifest_version)

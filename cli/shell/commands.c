@@ -4,7 +4,7 @@
 #include "cli/print/output.h"
 #include "cli/print/table.h"
 #include "cli/shell/shell.h"
-#include "stress/calls/scope.h"
+#include "stress/text/names.h"
 
 #include <ctype.h>
 #include <stdlib.h>

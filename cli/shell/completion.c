@@ -15,8 +15,7 @@ typedef struct gathering {
 
 static void add_part(gathering *into, const char *prefix, const char *text, size_t length)
 {
-    char *word;
-    word = allocated(asprintf(&word, "%s%.*s", prefix, (int)length, text) < 0 ? NULL : word);
+    char *word = formatted("%s%.*s", prefix, (int)length, text);
     if (strncasecmp(word, into->start, strlen(into->start)) != 0 ||
         text_span(word, strlen(word), TEXT_LINE) < strlen(word)) {
         free(word);
@@ -74,8 +73,7 @@ static void add_from_all(gathering *into, shell *self, adder *add_from)
 
 static void add_paths(gathering *into)
 {
-    char *pattern;
-    pattern = allocated(asprintf(&pattern, "%s*", into->start) < 0 ? NULL : pattern);
+    char *pattern = formatted("%s*", into->start);
     glob_t matches = {0};
     glob(pattern, GLOB_MARK, NULL, &matches);
     for (size_t i = 0; i < matches.gl_pathc; i++) {

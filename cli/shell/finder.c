@@ -2,9 +2,9 @@
 
 #include "cli/memory.h"
 #include "cli/shell/interrupts.h"
-#include "stress/calls/scope.h"
 #include "stress/catalogue/module.h"
 #include "stress/catalogue/sanitizer.h"
+#include "stress/text/names.h"
 
 #include <ctype.h>
 #include <poll.h>

@@ -1,5 +1,6 @@
 #include "cli/shell/interrupts.h"
 
+#include "stress/count.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <errno.h>
@@ -51,7 +52,7 @@ bool interrupts_open(bool on_terminal, void (*kill_children)(void), problem *why
     has_modes = on_terminal && tcgetattr(STDIN_FILENO, &first_modes) == 0;
 
     sigemptyset(&caught);
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+    for (size_t i = 0; i < COUNT(fatal); i++) {
         struct sigaction current;
         if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
             catch_signal(fatal[i], die);
@@ -77,7 +78,7 @@ bool await_ready(int descriptor, short events)
 {
     struct pollfd sources[] = {{.fd = descriptor, .events = events},
                                {.fd = bell, .events = POLLIN}};
-    poll(sources, sizeof sources / sizeof *sources, -1);
+    poll(sources, COUNT(sources), -1);
     if (sources[1].revents)
         eventfd_read(bell, &(eventfd_t){0});
     return sources[0].revents != 0;

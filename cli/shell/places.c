@@ -1,6 +1,7 @@
 #include "cli/shell/places.h"
 
 #include "cli/memory.h"
+#include "stress/count.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <laneway/provider.h>
@@ -64,7 +65,7 @@ bool offer_is_named(const offer *file, const char *name, size_t length)
 {
     static const char *const prefixes[] = {"", "rx", "rx_"};
     const char *file_name = basename(file->path);
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+    for (size_t i = 0; i < COUNT(prefixes); i++) {
         size_t skipped = strlen(prefixes[i]);
         if (strncasecmp(file_name, prefixes[i], skipped) == 0 &&
             is_stem_of(file_name + skipped, name, length))
@@ -101,19 +102,13 @@ static offer *offer_at(places *search, char *path, const char *declarations)
     return file;
 }
 
-static char *join_path(const char *folder, const char *name)
-{
-    char *path;
-    return allocated(asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path);
-}
-
 /* One spelling for each folder. A file keeps its own name, by which a policy may know it. */
 static char *locate(const char *name, const char *declarations)
 {
     const char *home = getenv("HOME");
     char *path =
         home && strncmp(name, "~/", 2) == 0
-            ? join_path(home, name + 2)
+            ? formatted("%s/%s", home, name + 2)
             : allocated(sandbox_locate(name, &(lw_load_options){.declarations = declarations}));
     struct stat status;
     char *slash = strrchr(path, '/');
@@ -123,7 +118,7 @@ static char *locate(const char *name, const char *declarations)
     char *folder = allocated(strndup(path, is_folder ? strlen(path) : (size_t)(slash - path)));
     char resolved[PATH_MAX];
     const char *real = realpath(folder, resolved) ? resolved : folder;
-    char *located = is_folder ? allocated(strdup(real)) : join_path(real, slash + 1);
+    char *located = is_folder ? allocated(strdup(real)) : formatted("%s/%s", real, slash + 1);
     free(folder);
     free(path);
     return located;
@@ -243,7 +238,7 @@ void places_look(places *search, place *where)
         add_offer(where, offer_at(search, copy_of(where->path), where->declarations));
 
     for (int i = 0; i < count; i++) {
-        offer *file = offer_at(search, join_path(where->path, entries[i]->d_name), NULL);
+        offer *file = offer_at(search, formatted("%s/%s", where->path, entries[i]->d_name), NULL);
         if (S_ISREG(file->file.st_mode))
             add_offer(where, file);
         free(entries[i]);

@@ -85,7 +85,7 @@ exit_status command_stress(int argc, char **argv)
         SEED_OPTION(&made.seed),
         {"vms", "N", "VMs, each on its own thread (default 8)", .count = &plan.vms,
          .most = MOST_VMS},
-        {"seconds", "S", "how long they run at once (default 2)", .seconds = &plan.seconds,
+        {"seconds", "S", "how long they run at once (default 2)", .real = &plan.seconds,
          .most = MOST_SECONDS},
         {"churn", NULL, "destroy, create and load VMs while others call",
          .flag = &plan.disturb[DISTURB_CHURN]},
@@ -119,8 +119,7 @@ exit_status command_stress(int argc, char **argv)
                                                                      : fail_with(&why);
     }
     release_declarations(&declared, &plan.options);
-    free(written.files.items);
-    free(written.lines.items);
+    release_calls(&written);
     free(made.only.items);
     return status;
 }

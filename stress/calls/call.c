@@ -1,7 +1,9 @@
 #include "stress/calls/call.h"
 
+#include "stress/calls/digest.h"
 #include "stress/calls/notation.h"
 #include "stress/calls/object.h"
+#include "stress/text/text.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -18,8 +20,8 @@ static bool check_count(const lw_proc_info *info, size_t count, problem *why)
     const char *bound = too_few ? "at least " : "at most ";
     problem_set(why, PROBLEM_ARGUMENT, "%s(%s) takes %s%zu argument%s, not %zu%s", info->name,
                 signature->count ? info->arguments : "",
-                signature->minimum == signature->maximum ? "" : bound, limit, limit == 1 ? "" : "s",
-                count, signature->has_receiver ? ", counting the receiver" : "");
+                signature->minimum == signature->maximum ? "" : bound, limit, plural(limit), count,
+                signature->has_receiver ? ", counting the receiver" : "");
     why->status = LW_ARGUMENT_COUNT;
     return false;
 }
@@ -106,8 +108,7 @@ lw_status call_make(const call *bound)
 
 const lw_parameter *call_parameter(const call *bound, size_t index)
 {
-    const lw_signature *signature = lw_describe(bound->proc)->signature;
-    return &signature->parameters[index < signature->count ? index : signature->count - 1];
+    return parameter_at(lw_describe(bound->proc)->signature, index);
 }
 
 bool call_changed(const call *bound, size_t index)

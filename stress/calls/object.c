@@ -1,6 +1,6 @@
 #include "stress/calls/object.h"
 
-#include "stress/calls/slots.h"
+#include "stress/calls/digest.h"
 
 #include <laneway/host.h>
 

@@ -1,10 +1,8 @@
 #include "stress/calls/scope.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include "stress/text/names.h"
 
-enum { LONGEST_COMPARED = 128, MOST_SUGGESTIONS = 4 };
+#include <stdlib.h>
 
 bool scope_open(scope *opened, words paths, const lw_load_options *options, problem *why)
 {
@@ -28,36 +26,6 @@ void scope_close(scope *opened)
     *opened = (scope){0};
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Levenshtein's distance, without regard to case. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t row[LONGEST_COMPARED + 1];
-    size_t length = strnlen(b, LONGEST_COMPARED);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            bool differs = tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]);
-            size_t best = least(diagonal + differs, least(row[j], row[j - 1]) + 1);
-            diagonal = row[j];
-            row[j] = best;
-        }
-    }
-    return row[length];
-}
-
-const char *without_namespace(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot ? dot + 1 : name;
-}
-
 /* The name of the scope's procedure at `index`, counting through its plugins; NULL past the end. */
 static const char *name_in_scope(const void *data, size_t index)
 {
@@ -69,29 +37,6 @@ static const char *name_in_scope(const void *data, size_t index)
         index -= lw_plugin_describe(where->plugins[i])->proc_count;
     }
     return NULL;
-}
-
-/* Namespaces do not count, since leaving one out or guessing it from the file's name is common. */
-static size_t remoteness(const char *wanted, const char *name)
-{
-    return edit_distance(without_namespace(wanted), without_namespace(name));
-}
-
-bool suggest_names(const char *wanted, const char *(*name_at)(const void *names, size_t index),
-                   const void *names, problem *why)
-{
-    const char *name;
-    size_t nearest = 1 + strlen(without_namespace(wanted)) / 3;
-    for (size_t i = 0; (name = name_at(names, i)); i++)
-        nearest = least(nearest, remoteness(wanted, name));
-
-    size_t offered = 0;
-    for (size_t i = 0; offered < MOST_SUGGESTIONS && (name = name_at(names, i)); i++)
-        if (remoteness(wanted, name) == nearest)
-            problem_append(why, "%s%s", offered++ ? " or " : "; did you mean ", name);
-    if (offered)
-        problem_append(why, "?");
-    return offered;
 }
 
 lw_proc *scope_find(const scope *where, const char *name, problem *why)

@@ -26,11 +26,4 @@ void scope_close(scope *opened);
 /* A procedure that can be called; else NULL, and `why` offers the nearest names. */
 lw_proc *scope_find(const scope *where, const char *name, problem *why);
 
-/* Appends "; did you mean ...?" and gives true, if any name is near. `name_at` gives NULL past the
- * last. */
-bool suggest_names(const char *wanted, const char *(*name_at)(const void *names, size_t index),
-                   const void *names, problem *why);
-
-const char *without_namespace(const char *name);
-
 #endif

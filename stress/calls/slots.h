@@ -24,8 +24,14 @@ const char *slot_name(slot which);
 /* Where a value of this type belongs; SLOT_NONE for .void and objects. */
 slot slot_declared(lw_type type);
 
+/* The parameter that takes argument `index`. */
+const lw_parameter *parameter_at(const lw_signature *signature, size_t index);
+
 /* The type of an array's elements. */
 lw_type element_type(lw_type type);
+
+/* These tell -0.0 from 0.0, and a NaN equals itself. */
+uint64_t float_bits(const lw_value *value);
 
 /* Whether the slot differs from a blank value's. */
 bool slot_is_set(const lw_value *value, slot which);
@@ -36,16 +42,5 @@ bool is_null_pointer(const lw_value *value);
 
 /* The declared slot, unless that is blank and another is set; none for a null pointer. */
 slot slot_shown(const lw_value *value, lw_type type);
-
-/* Mixes every slot, and every child's, into a 64-bit hash. Allocates nothing of its own. */
-uint64_t digest_value(uint64_t digest, lw_value *value);
-uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t length);
-uint64_t digest_number(uint64_t digest, uint64_t number);
-
-/* As digest_value, but leaves out the addresses that a C function gives, which vary. */
-uint64_t digest_typed(uint64_t digest, lw_value *value, lw_type type);
-
-/* The numbers depend only on the state, so that a run can be repeated. */
-size_t random_below(uint64_t *state, size_t bound);
 
 #endif

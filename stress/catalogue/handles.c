@@ -1,6 +1,6 @@
 #include "stress/catalogue/handles.h"
 
-#include "stress/calls/scope.h"
+#include "stress/text/names.h"
 
 #include <string.h>
 
@@ -9,15 +9,6 @@ static const char held[] = "handle token ptr pointer ctx context session cursor 
                            "map tree stem queue stack list table";
 
 enum { CREATOR = 1 << 16, SELF_SUFFICIENT = 3, LONGEST_PREFIX = 256 };
-
-bool name_suggests(const char *name, const char *parts)
-{
-    for (size_t length; (length = strcspn(parts, " ")); parts += length + (parts[length] == ' '))
-        for (const char *at = name; *at; at++)
-            if ((*at | ('a' - 'A')) == *parts && strncasecmp(at, parts, length) == 0)
-                return true;
-    return false;
-}
 
 static bool is_named_as_handle(const lw_parameter *parameter)
 {

@@ -19,8 +19,4 @@ size_t rate_as_maker(const lw_proc_info *info);
 
 handle_guess guess_handle(const listed_plugin *plugin, size_t index);
 
-/* Whether the name holds, in any letter case, one of the lower-case parts, which have blanks
- * between them. */
-bool name_suggests(const char *name, const char *parts);
-
 #endif

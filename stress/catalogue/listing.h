@@ -6,10 +6,7 @@
 #include "stress/catalogue/catalogue.h"
 
 typedef enum listing_tag {
-    TAG_PLUGIN = 'P',   /* path, id, manifest version, is_private, count, then for each procedure:
-                           name, returns, arguments, has_receiver, problem, declared, policy, its
-                           name, reason,   overridden, prototype and, for a C function that can be
-                           called, its   address and types; then a count, and each class */
+    TAG_PLUGIN = 'P',   /* its procedures and classes, in the order of put_plugin */
     TAG_FAILURE = 'F',  /* in place of a plugin: kind, status, text */
     TAG_NO_ENTRY = 'N', /* to the sandbox, in place of everything: as a failure */
     TAG_STRAY = 'S',    /* name, whether it is from the environment */

@@ -1,6 +1,7 @@
 #include "stress/catalogue/sanitizer.h"
 
 #include "stress/catalogue/module.h"
+#include "stress/count.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -23,7 +24,7 @@ static sanitizer missing_for(const char *path)
     sanitizer missing = {0};
     module file = module_open(path);
     extent names = module_names(&file);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < COUNT(kinds); i++) {
         if (!name_starting(names, kinds[i].entry) || dlsym(RTLD_DEFAULT, kinds[i].entry))
             continue;
         /* It is loaded before the sandbox closes, so the plugin may choose only its version. */

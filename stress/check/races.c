@@ -1,5 +1,6 @@
 /* Two VMs take turns at a procedure's calls, and at its partners'. */
 #include "stress/check/inquiry.h"
+#include "stress/count.h"
 
 enum { MORE_CALLS = 10 };
 
@@ -90,7 +91,7 @@ static void play_lead(desk *at, const cue *c)
 {
     const beat beats[] = {{c[0], c[0]}, {.call = c[1]}, {c[2], c[0]},  {.call = c[2]},
                           {c[0], c[0]}, {.call = c[1]}, {.call = c[2]}};
-    play_encounter(at, beats, sizeof beats / sizeof *beats);
+    play_encounter(at, beats, COUNT(beats));
 }
 
 static cue another_call(const subject *of, size_t line)
@@ -107,7 +108,7 @@ static void play_pair(desk *at, pairing with)
     cue other_too = another_call(with.other, other.line);
     const beat beats[] = {{own, other_too}, {other, own_too},    {own, own},    {.call = own_too},
                           {own, other},     {.call = other_too}, {.call = own}, {.call = own}};
-    play_encounter(at, beats, sizeof beats / sizeof *beats);
+    play_encounter(at, beats, COUNT(beats));
     at->about->result.partners++;
 }
 

@@ -2,6 +2,7 @@
  */
 #include "stress/check/functions.h"
 #include "stress/check/inquiry.h"
+#include "stress/count.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ bool is_system_library(const char *path)
     static const char *const parts_of_libc[] = {
         "ld-linux", "ld-musl",       "libanl.so",    "libatomic.so", "libdl.so",   "libnsl.so",
         "libnss_",  "libpthread.so", "libresolv.so", "librt.so",     "libutil.so", "libmvec.so"};
-    for (size_t i = 0; i < sizeof parts_of_libc / sizeof *parts_of_libc; i++)
+    for (size_t i = 0; i < COUNT(parts_of_libc); i++)
         if (strncmp(basename(path), parts_of_libc[i], strlen(parts_of_libc[i])) == 0)
             return true;
     return is_runtime_library(path);

@@ -1,6 +1,7 @@
 #include "stress/check/sources.h"
 
 #include "stress/check/pool.h"
+#include "stress/count.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static bool is_plain(const char *path, const char *const *files, unsigned depth,
                                         "ATOMIC_", "__sync_", "_ONCE(",  "__asm",    "asm("};
     static const char directive[] = "include \"";
     const char *text = depth ? read_source(path, memory) : NULL;
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    for (size_t i = 0; i < COUNT(signs); i++)
         if (!text || strstr(text, signs[i]))
             return false;
     while ((text = strstr(text, directive))) {

@@ -1,5 +1,5 @@
 /* Makes a procedure's calls in one VM, to learn which it accepts and what shared state they use. */
-#include "stress/calls/slots.h"
+#include "stress/calls/digest.h"
 #include "stress/check/inquiry.h"
 #include "stress/generator/c_arguments.h"
 #include "stress/generator/generator.h"

@@ -1,16 +1,15 @@
 #include "stress/check/symbols.h"
 
+#include "stress/catalogue/module.h"
 #include "stress/check/sources.h"
+#include "stress/count.h"
 
 #include <ctype.h>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct variable {
     uint64_t start, size;
@@ -21,8 +20,7 @@ typedef struct variable {
 struct symbols {
     pool **memory;
     const char *name;
-    int file;
-    Elf *elf;
+    module file;
     Dwarf *dwarf;
     bool indexed;
     variable *variables;
@@ -36,17 +34,15 @@ symbols *symbols_open(const char *path, pool **memory)
     symbols *made = pool_array(memory, 1, sizeof *made);
     made->memory = memory;
     made->name = pool_format(memory, "%s", *path ? basename(path) : "host");
-    made->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    made->elf = made->file < 0 ? NULL : elf_begin(made->file, ELF_C_READ_MMAP, NULL);
-    made->dwarf = made->elf ? dwarf_begin_elf(made->elf, DWARF_C_READ, NULL) : NULL;
+    made->file = module_open(path);
+    made->dwarf = made->file.elf ? dwarf_begin_elf(made->file.elf, DWARF_C_READ, NULL) : NULL;
     return made;
 }
 
 void symbols_close(symbols *of)
 {
     dwarf_end(of->dwarf);
-    elf_end(of->elf);
-    close(of->file);
+    module_close(&of->file);
 }
 
 typedef struct table {
@@ -57,7 +53,7 @@ typedef struct table {
 static table table_of(const symbols *in, Elf64_Word type)
 {
     GElf_Shdr header;
-    for (Elf_Scn *each = NULL; in->elf && (each = elf_nextscn(in->elf, each));)
+    for (Elf_Scn *each = NULL; in->file.elf && (each = elf_nextscn(in->file.elf, each));)
         if (gelf_getshdr(each, &header) && header.sh_type == type && header.sh_entsize)
             return (table){elf_getdata(each, NULL), header.sh_size / header.sh_entsize,
                            header.sh_link};
@@ -72,7 +68,7 @@ static const char *symbol_at(const symbols *in, uint64_t address)
     GElf_Sym symbol;
     for (size_t i = 0; i < all.count && gelf_getsym(all.data, (int)i, &symbol); i++)
         if (address - symbol.st_value < symbol.st_size && GELF_ST_TYPE(symbol.st_info) != STT_TLS)
-            return elf_strptr(in->elf, all.names, symbol.st_name);
+            return elf_strptr(in->file.elf, all.names, symbol.st_name);
     return NULL;
 }
 
@@ -83,13 +79,15 @@ needs symbols_needs(symbols *of)
     GElf_Sym symbol;
     char *name;
     for (size_t i = 1; i < all.count && gelf_getsym(all.data, (int)i, &symbol); i++)
-        if (symbol.st_shndx == SHN_UNDEF && (name = elf_strptr(of->elf, all.names, symbol.st_name)))
+        if (symbol.st_shndx == SHN_UNDEF &&
+            (name = elf_strptr(of->file.elf, all.names, symbol.st_name)))
             POOL_APPEND(of->memory, found.functions.items, found.functions.count,
                         pool_format(of->memory, "%s", name));
     all = table_of(of, SHT_DYNAMIC);
     GElf_Dyn entry;
     for (size_t i = 0; i < all.count && gelf_getdyn(all.data, (int)i, &entry); i++)
-        if (entry.d_tag == DT_NEEDED && (name = elf_strptr(of->elf, all.names, entry.d_un.d_val)))
+        if (entry.d_tag == DT_NEEDED &&
+            (name = elf_strptr(of->file.elf, all.names, entry.d_un.d_val)))
             POOL_APPEND(of->memory, found.libraries.items, found.libraries.count,
                         pool_format(of->memory, "%s", name));
     return found;
@@ -252,7 +250,7 @@ const char *symbols_only_thread_local(symbols *in)
     size_t count = 0;
     for (size_t i = 0; i < all.count && gelf_getsym(all.data, (int)i, &symbol); i++) {
         if (GELF_ST_TYPE(symbol.st_info) == STT_TLS && symbol.st_size) {
-            name = elf_strptr(in->elf, all.names, symbol.st_name);
+            name = elf_strptr(in->file.elf, all.names, symbol.st_name);
             count++;
         }
     }
@@ -308,7 +306,7 @@ bool symbols_of_streams(symbols *in, uint64_t address)
         "_ZNKSt5ctype", "_ZNSt6locale", "_ZNKSt6locale",           "_ZSt4cout",
         "_ZSt4cerr",    "_ZSt4clog",    "_ZN12_GLOBAL__N_17ctype_"};
     const char *name = symbol_at(in, address);
-    for (size_t i = 0; name && i < sizeof prefixes / sizeof *prefixes; i++)
+    for (size_t i = 0; name && i < COUNT(prefixes); i++)
         if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
     return false;

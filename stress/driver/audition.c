@@ -1,7 +1,7 @@
 #include "stress/driver/audition.h"
 
 #include "stress/calls/call.h"
-#include "stress/calls/slots.h"
+#include "stress/calls/digest.h"
 #include "stress/driver/board.h"
 #include "stress/driver/supervisor.h"
 

@@ -1,5 +1,6 @@
 /* Which worker ended the process. Where nothing gets to run, as after _exit or a stack overflow,
  * the supervisor can only list the calls that were in progress. */
+#include "stress/count.h"
 #include "stress/driver/worker.h"
 
 #include <signal.h>
@@ -30,7 +31,7 @@ void watch_for_culprits(void)
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
     struct sigaction action = {.sa_sigaction = on_fatal_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+    for (size_t i = 0; i < COUNT(fatal); i++)
         sigaction(fatal[i], &action, &previous[fatal[i]]);
     atexit(own_up);
 }

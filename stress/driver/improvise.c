@@ -6,6 +6,7 @@
 #include "stress/driver/audition.h"
 #include "stress/generator/c_arguments.h"
 #include "stress/generator/generator.h"
+#include "stress/text/names.h"
 #include "stress/text/text.h"
 
 #include <stdlib.h>

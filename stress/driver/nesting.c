@@ -1,4 +1,5 @@
 /* Calls made from inside the host's own procedures and methods, in two VMs. */
+#include "stress/calls/digest.h"
 #include "stress/driver/worker.h"
 
 #include <laneway/host.h>

@@ -1,5 +1,6 @@
 #include "stress/driver/outcome.h"
 
+#include "stress/calls/digest.h"
 #include "stress/calls/notation.h"
 #include "stress/text/text.h"
 

@@ -1,7 +1,7 @@
 /* A worker's VM, with an interceptor on each procedure that sees who else is in it. */
 #include "stress/driver/worker.h"
 
-#include "stress/calls/slots.h"
+#include "stress/calls/digest.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <laneway/host.h>

@@ -1,4 +1,5 @@
 /* The trial's main thread hands tasks to the workers, to one at a time except in run_at_once. */
+#include "stress/calls/digest.h"
 #include "stress/driver/worker.h"
 
 #include <math.h>

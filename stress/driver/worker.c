@@ -1,7 +1,7 @@
 /* The steps that a worker takes. */
 #include "stress/driver/worker.h"
 
-#include "stress/calls/slots.h"
+#include "stress/calls/digest.h"
 #include "stress/driver/outcome.h"
 
 _Thread_local worker *this_worker;

@@ -3,7 +3,6 @@
 #define STRESS_DRIVER_WORKER_H
 
 #include "stress/calls/call.h"
-#include "stress/calls/slots.h"
 #include "stress/driver/trial.h"
 
 typedef struct worker worker;

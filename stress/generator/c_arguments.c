@@ -1,17 +1,16 @@
 #include "stress/generator/c_arguments.h"
 
-#include "stress/calls/slots.h"
-#include "stress/catalogue/handles.h"
+#include "stress/calls/digest.h"
+#include "stress/count.h"
 #include "stress/generator/constants.h"
 #include "stress/generator/samples.h"
+#include "stress/text/names.h"
 #include "stress/text/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum {
     DEEPEST_MAKER = 3,

@@ -1,8 +1,10 @@
 /* Several sources take turns to propose a recipe: a sample for each argument. */
 #include "stress/generator/generator.h"
 
+#include "stress/calls/digest.h"
 #include "stress/calls/slots.h"
 #include "stress/catalogue/handles.h"
+#include "stress/count.h"
 #include "stress/generator/c_arguments.h"
 #include "stress/generator/constants.h"
 #include "stress/generator/samples.h"
@@ -36,11 +38,6 @@ typedef struct generator {
     constants found;
     char object[MOST_CONSTANTS * CONSTANT_SIZE]; /* with every method that the plugin calls */
 } generator;
-
-static const lw_parameter *parameter_at(const lw_signature *signature, size_t position)
-{
-    return &signature->parameters[position < signature->count ? position : signature->count - 1];
-}
 
 static size_t usual_count(const lw_signature *signature)
 {
@@ -295,7 +292,7 @@ static bool take_turns(generator *self, size_t most, problem *why)
     bool any = true;
     for (size_t round = 0; any; round++) {
         any = false;
-        for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        for (size_t i = 0; i < COUNT(sources); i++) {
             size_t share = sources[i].share;
             recipe next;
             for (size_t k = 0; k < share && self->made < most &&

@@ -1,13 +1,13 @@
 #include "stress/generator/samples.h"
 
+#include "stress/calls/digest.h"
 #include "stress/calls/slots.h"
-#include "stress/catalogue/handles.h"
+#include "stress/count.h"
+#include "stress/text/names.h"
 #include "stress/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* In a form, W is a word, D a digit from 1 to 9, and H eight hex digits. Paths are relative, so
  * that they lead into the scratch folder. */

@@ -1,5 +1,6 @@
 #include "stress/sandbox/keeper.h"
 
+#include "stress/count.h"
 #include "stress/sandbox/scratch.h"
 #include "stress/text/text.h"
 
@@ -141,7 +142,7 @@ static sandbox_ending watch(keeper *self)
     sandbox_ending ending;
     while (!has_ended(self, &ending)) {
         struct signalfd_siginfo received = {0};
-        poll(sources, sizeof sources / sizeof *sources, -1);
+        poll(sources, COUNT(sources), -1);
         if (sources[1].revents && read(self->signals, &received, sizeof received) < 0)
             break;
         if (sources[0].revents || received.ssi_signo == SIGTERM)

@@ -1,3 +1,4 @@
+#include "stress/count.h"
 #include "stress/sandbox/walls.h"
 
 #include <dirent.h>
@@ -58,7 +59,7 @@ static bool grant(int ruleset, int parent, const char *path, uint64_t access)
 static bool grant_reading(int ruleset)
 {
     static const char *const harmless[] = {"/dev/null", "/dev/zero", "/dev/full"};
-    for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
+    for (size_t i = 0; i < COUNT(harmless); i++)
         grant(ruleset, AT_FDCWD, harmless[i], READING | WRITING);
     grant(ruleset, AT_FDCWD, "/dev/random", READING);
     grant(ruleset, AT_FDCWD, "/dev/urandom", READING);

@@ -1,6 +1,7 @@
 /* Whatever is not listed fails with EPERM. That covers sockets, exec, ptrace, io_uring, System V
  * and POSIX IPC, mounts, keys, and the changes to a file that Landlock does not see: its mode,
  * owner, times, attributes and flags. */
+#include "stress/count.h"
 #include "stress/sandbox/walls.h"
 
 #include <errno.h>
@@ -15,8 +16,6 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const char harmless[] =
     /* Memory */

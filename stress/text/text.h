@@ -28,4 +28,9 @@ locale_t text_locale(void);
 /* Closes a stream from open_memstream(text, ...), and gives the text; NULL if memory ran short. */
 char *text_finish(FILE *stream, char **text);
 
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "stress/text/words.h"
 
+#include "stress/count.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,12 +32,12 @@ static bool check_unquoted(const char *text, size_t length, bool starts_word, pr
     static const char *const spaces[] = {u8"\u00A0", u8"\u202F", u8"\u200B", u8"\u3000"};
     static const char *const quotes[] = {u8"\u2018", u8"\u2019", u8"\u201C", u8"\u201D",
                                          u8"\u201E"};
-    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++)
+    for (size_t i = 0; i < COUNT(spaces); i++)
         if (memchr(text, *spaces[i], length) && memmem(text, length, spaces[i], strlen(spaces[i])))
             return problem_set(why, PROBLEM_USAGE,
                                "there is a no-break or other special space; write a plain one, or "
                                "put it in quotes if it is text");
-    for (size_t i = 0; starts_word && *text == **quotes && i < sizeof quotes / sizeof *quotes; i++)
+    for (size_t i = 0; starts_word && *text == **quotes && i < COUNT(quotes); i++)
         if (strncmp(text, quotes[i], strlen(quotes[i])) == 0)
             return problem_set(why, PROBLEM_USAGE,
                                "a word starts with the curly quote %s; write ' or \", or put it "

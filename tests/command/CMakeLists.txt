@@ -40,7 +40,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT LANEWAY_SANITIZE)
 endif()
 
 laneway_add_tests(command_tests
-    SOURCES run.c usage.c inspect.c call.c stress.c scripts.c check.c overrides.c bench.c examples.c
+    SOURCES ../fixture/file.c run.c usage.c inspect.c call.c stress.c scripts.c check.c overrides.c
+            bench.c examples.c
     LIBRARIES laneway PkgConfig::JANSSON PkgConfig::LIBXML2 laneway_bench m
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             ECHO_PLUGIN="$<TARGET_FILE:command_echo>"

@@ -1,4 +1,5 @@
 #include "stress/calls/notation.h"
+#include "stress/calls/digest.h"
 #include "stress/text/text.h"
 #include "tests/runner.h"
 

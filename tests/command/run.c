@@ -80,13 +80,6 @@ void trespass_by(const char *variable, const char *deed, const char *name)
     setenv(variable, order, 1);
 }
 
-void write_file(const char *path, const char *bytes, size_t length)
-{
-    FILE *file = fopen(path, "w");
-    assert_int_equal(fwrite(bytes, 1, length, file), length);
-    assert_int_equal(fclose(file), 0);
-}
-
 json_t *at(const char *path)
 {
     json_error_t error;

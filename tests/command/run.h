@@ -2,6 +2,7 @@
 #ifndef TESTS_COMMAND_RUN_H
 #define TESTS_COMMAND_RUN_H
 
+#include "tests/fixture/file.h"
 #include "tests/runner.h"
 
 #include <jansson.h>
@@ -25,8 +26,6 @@ printed run_program(destination where, int status, const char *const *argv);
 
 /* Orders a deed of the trespasser, to a name in the working directory. */
 void trespass_by(const char *variable, const char *deed, const char *name);
-
-void write_file(const char *path, const char *bytes, size_t length);
 
 /* The part of the latest output, which must be one JSON object, at a path such as "calls.0.made".
  */

@@ -9,8 +9,8 @@ if(NOT (CMAKE_C_COMPILER_ID STREQUAL Clang AND LANEWAY_SANITIZE MATCHES address)
     return()
 endif()
 
-set(call_sources calls/literal.c calls/parse.c calls/script.c calls/script_file.c calls/slots.c
-                 text/lines.c text/problem.c text/text.c text/words.c)
+set(call_sources calls/digest.c calls/literal.c calls/parse.c calls/script.c calls/script_file.c
+                 calls/slots.c text/lines.c text/problem.c text/text.c text/words.c)
 list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/stress/)
 add_library(fuzzed_code STATIC ${library_sources} ${call_sources})
 target_compile_options(fuzzed_code PRIVATE -O1 -fsanitize=fuzzer-no-link)

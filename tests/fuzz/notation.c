@@ -1,6 +1,7 @@
 /* A digit for the kind, a digit for the dimensions, then a value. What is read can be written and
  * read back. */
 #include "stress/calls/notation.h"
+#include "stress/calls/digest.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz(lw_vm *vm, char *text, size_t length)

@@ -4,7 +4,7 @@ laneway_add_plugin(shell_second ID second SOURCES plugin.c DEFINES EDITION=2)
 laneway_add_plugin(shell_fatal ID fatal SOURCES plugin.c DEFINES EDITION=0)
 
 laneway_add_tests(shell_tests
-    SOURCES ../command/run.c dialogue.c shell.c shell_terminal.c
+    SOURCES ../command/run.c ../fixture/file.c dialogue.c shell.c shell_terminal.c
     LIBRARIES PkgConfig::JANSSON
     DEFINES COMMAND="$<TARGET_FILE:laneway_command>"
             FIRST="$<TARGET_FILE:shell_first>"

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,15 +17,6 @@ enum { PATIENCE_MS = 15000 };
 static pid_t shell;
 static int to_shell;
 static int from_shell;
-
-void copy_file(const char *from, const char *to)
-{
-    int in = open(from, O_RDONLY);
-    int out = open(to, O_WRONLY | O_CREAT | O_TRUNC, 0700);
-    assert_true(sendfile(out, in, NULL, INT_MAX) > 0);
-    close(in);
-    close(out);
-}
 
 void set_to_path(const char *variable, const char *name)
 {

@@ -13,9 +13,6 @@ void furnish(void);
 /* Sets the variable to the absolute path of a name in the working directory. */
 void set_to_path(const char *variable, const char *name);
 
-/* Overwrites the file if there is one. */
-void copy_file(const char *from, const char *to);
-
 /* These start `laneway shell -P plugins`, with both of its output streams as one. */
 pid_t start_on_pipes(void);
 pid_t start_on_terminal(void);

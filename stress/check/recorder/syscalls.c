@@ -1,9 +1,10 @@
 /* A watched thread's system calls. The kernel would fail one whose buffer is protected, so that
  * one runs with the watch lifted, and what it does to memory and to the process is recorded here.
  * One that would wait for another thread gives that thread the turn instead. */
-#include "stress/calls/slots.h"
+#include "stress/calls/digest.h"
 #include "stress/check/recorder/parts.h"
 #include "stress/check/runner/turns.h"
+#include "stress/count.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,7 +111,7 @@ static const char *stand_in_for(const char *path, bool alters, char moved[static
     const char *scratch = recorded->scratch;
     if (alters && *scratch && strcmp(path, P_tmpdir) == 0)
         return scratch; /* for O_TMPFILE */
-    for (size_t i = 0; i < sizeof public_folders / sizeof *public_folders; i++) {
+    for (size_t i = 0; i < COUNT(public_folders); i++) {
         size_t length = strlen(public_folders[i]);
         if (strncmp(path, public_folders[i], length) != 0 || !*scratch ||
             strncmp(path, scratch, strlen(scratch)) == 0)
@@ -144,7 +145,7 @@ static void note_path(uintptr_t *argument, path_use use, char *moved, uintptr_t 
 
 static void note_paths(long number, uintptr_t *arguments, char moved[2][PATH_MAX], uintptr_t stack)
 {
-    for (size_t i = 0; i < sizeof path_calls / sizeof *path_calls; i++)
+    for (size_t i = 0; i < COUNT(path_calls); i++)
         for (size_t j = 0; j < 2 && path_calls[i].number == number; j++)
             if (path_calls[i].paths[j] != NONE)
                 note_path(&arguments[path_calls[i].paths[j]], path_calls[i].use, moved[j], stack);
@@ -152,7 +153,7 @@ static void note_paths(long number, uintptr_t *arguments, char moved[2][PATH_MAX
 
 static void note_buffer(long number, const uintptr_t *arguments, long result, uintptr_t stack)
 {
-    for (size_t i = 0; i < sizeof buffer_calls / sizeof *buffer_calls && result >= 0; i++) {
+    for (size_t i = 0; i < COUNT(buffer_calls) && result >= 0; i++) {
         uintptr_t buffer = arguments[buffer_calls[i].buffer];
         size_t size = buffer_calls[i].size ? buffer_calls[i].size : (size_t)result;
         if (buffer_calls[i].number != number || !size || !pages_hold(buffer))

@@ -1,6 +1,7 @@
 #include "stress/check/runner/stage.h"
 
 #include "stress/calls/call.h"
+#include "stress/calls/digest.h"
 #include "stress/calls/notation.h"
 #include "stress/check/recorder/recorder.h"
 #include "stress/check/runner/turns.h"

@@ -60,7 +60,7 @@ static int read_records(lua_State *L)
     lua_newtable(L);
     for (size_t i = 0; records && i < count; i++) {
         push_record(L, &records[i]);
-        if (records[i].is_lane)
+        if (i == 0) /* the process-wide lane */
             lua_replace(L, -2);
         else
             lua_setfield(L, -3, records[i].name);

@@ -59,6 +59,15 @@ test("statistics count while they are on", function()
     same(select(2, laneway.stats.read()).calls, 0)
 end)
 
+test("a named lane has a record of its own", function()
+    local numbers = laneway.load(example "numbers", {policy = "numbers=lane:sums"})
+    laneway.stats.enable(true)
+    numbers.gcd(4, 6)
+    laneway.stats.enable(false)
+    local records, lane = laneway.stats.read()
+    same({records["lane:sums"].calls, lane.calls}, {1, 0})
+end)
+
 test("a state can be closed after its thread has ended in a callback", function()
     same(host.threads([[
         local p = require "laneway".load(PROBE)

@@ -60,19 +60,36 @@ static bool supervise(worker *job, problem *why)
     return problem_set(why, PROBLEM_SYSTEM, "the process that measures was stopped");
 }
 
+static bool can_be_a_target(const char *name)
+{
+    return !strpbrk(name, ",=");
+}
+
+static const char *target_for(const spell_plan *plan)
+{
+    bool by_name = plan->under->policy != LW_PRIVATE && can_be_a_target(plan->known->name);
+    return by_name ? plan->known->name : basename(plan->question->path);
+}
+
 /* The caller frees it; NULL if memory is short. */
 static char *override_for(const spell_plan *plan)
 {
     lw_policy policy = plan->under->policy;
-    const char *target = policy == LW_PRIVATE ? basename(plan->question->path) : plan->known->name;
     const char *name = policy == LW_SESSION ? lw_policy_name(LW_REENTRANT) : plan->under->name;
     char *override;
-    return asprintf(&override, "%s=%s", target, name) < 0 ? NULL : override;
+    return asprintf(&override, "%s=%s", target_for(plan), name) < 0 ? NULL : override;
 }
 
 void spell_run(const spell_plan *plan, spell *result)
 {
     *result = (spell){.fate = BENCH_FAILED};
+    if (plan->known && !can_be_a_target(target_for(plan))) {
+        result->fate = BENCH_REFUSED;
+        problem_set(&result->why, PROBLEM_USAGE,
+                    "an override cannot name %s, which has a comma or an equals sign",
+                    target_for(plan));
+        return;
+    }
     worker job = {plan, .options = plan->question->options};
     job.options.policy = plan->known ? override_for(plan) : NULL;
     job.board =

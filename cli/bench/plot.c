@@ -23,6 +23,9 @@ static const char *const COLOURS[] = {"#2f81f7", "#d9822b", "#2fa06a", "#b072d6"
 
 enum { LONGEST_TITLE = 80 };
 
+/* In pixels. A bar needs room for its label, and its share of the gaps. */
+enum { LEAST_WIDTH = 800, MARGINS = 110, WIDTH_A_BAR = 32 };
+
 static FILE *anonymous_file(void)
 {
     int descriptor = memfd_create("plot", MFD_CLOEXEC);
@@ -76,8 +79,7 @@ static double write_axes(FILE *commands, const bench_grid *grid)
     int scale = (most >= 1e3) + (most >= 1e6);
     double divisor = pow(1e3, scale);
 
-    fprintf(commands, "set ylabel '%scalls a second, over all threads' textcolor " INK "\n",
-            scales[scale]);
+    fprintf(commands, "set ylabel '%scalls a second, in all' textcolor " INK "\n", scales[scale]);
     fprintf(commands, "set xlabel '%s (processors: %zu)' textcolor " INK "\n", grid->heading,
             usable_processors());
     fprintf(commands, "set xrange [-0.6:%zu.6]\nset yrange [0:%g]\nset xtics (", grid->width - 1,
@@ -156,9 +158,11 @@ static bool draw(const char *path, const char *title, const bench_grid *grid, pr
     FILE *svg = anonymous_file();
     bool drawn = (commands && svg) || cannot_write(path, why);
     if (drawn) {
-        fputs("set encoding utf8\n"
-              "set terminal svg size 800,400 noenhanced font 'sans-serif,13'\n",
-              commands);
+        size_t width = grid ? MARGINS + WIDTH_A_BAR * grid->count * grid->width : 0;
+        fprintf(commands,
+                "set encoding utf8\n"
+                "set terminal svg size %zu,400 noenhanced font 'sans-serif,13'\n",
+                width > LEAST_WIDTH ? width : LEAST_WIDTH);
         if (grid)
             write_chart(commands, title, grid);
         drawn = run_gnuplot(commands, svg, why) && (!grid || save(svg, path, why));

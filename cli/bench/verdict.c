@@ -2,9 +2,11 @@
 #include "cli/bench/report.h"
 #include "cli/memory.h"
 #include "cli/print/output.h"
+#include "cli/print/pasting.h"
 #include "stress/text/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A smaller gain is within what runs differ by. */
@@ -66,22 +68,26 @@ static const char *write_answer(FILE *out, const bench_answer *answer, double ga
     return worth ? "yes" : "no";
 }
 
-static void write_options(FILE *out, const char *option, words values)
+/* A glob that matches only the name. The caller frees it. */
+static char *glob_for(const char *name)
 {
-    for (size_t i = 0; i < values.count; i++) {
-        fprintf(out, " %s ", option);
-        word_write(out, values.items[i]);
-    }
+    char *glob = allocated(calloc(2, strlen(name) + 1));
+    for (char *end = glob; *name; *end++ = *name++)
+        if (strchr("*?[\\", *name))
+            *end++ = '\\';
+    return glob;
 }
 
 static void write_check(FILE *out, const bench_question *question, const bench_answer *answer)
 {
-    fputs("laneway check ", out);
-    word_write(out, question->path);
-    fputs(" --only ", out);
-    word_write(out, answer->procedure.name);
-    write_options(out, "--declarations", question->declared.files);
-    write_options(out, "--declare", question->declared.texts);
+    char *path = formatted("%s%s", *question->path == '-' ? "./" : "", question->path);
+    char *only = glob_for(answer->procedure.name);
+    fputs("laneway check", out);
+    paste_word(out, path);
+    paste_option(out, "--only", only);
+    paste_declarations(out, &question->declared);
+    free(path);
+    free(only);
 }
 
 bench_verdict verdict_on(const bench_question *question, const bench_answer *answer)

@@ -211,6 +211,13 @@ TEST(a_declared_function_is_measured_and_the_check_command_declares_it_too)
     assert_text_at("answer.check",
                    "laneway check libm.so.6 --only cbrt --declare 'double cbrt(double);'");
 }
+
+TEST(a_c_strings_address_is_no_part_of_the_result)
+{
+    bench(0, "--json", "--threads=1", "libc.so.6", "--declare", "char *strdup(const char *s);",
+          "strdup", "a");
+    assert_true(json_is_true(at("answer.compared")));
+}
 #endif
 
 TEST(a_policy_that_the_library_will_not_give_is_shown_with_the_reason)
@@ -257,6 +264,18 @@ TEST(a_name_stays_text_in_a_chart)
     assert_contains(words_in("`a` 'b'.svg"),
                     "skittish.`touch${IFS}ran`\"'<b>&#x0;\\U+0000@a_{b}^c\\n!\\xff");
     assert_int_equal(access("ran", F_OK), -1);
+}
+
+TEST(a_name_that_no_override_can_hold_is_measured_and_can_be_checked)
+{
+    copy_file(SKITTISH, "-s.rxplugin");
+    bench(0, "--json", "--threads=1", "--", "-s.rxplugin", "skittish.a,b=[c]\n");
+    assert_text_at(REENTRANT ".outcome", "measured");
+    assert_text_at("answer.check",
+                   "laneway check ./-s.rxplugin --only $'skittish.a,b=\\134[c]\\012'");
+    copy_file(SKITTISH, "a,b.rxplugin");
+    bench(0, "--json", "--threads=1", "a,b.rxplugin", "skittish.seven");
+    assert_contains(text_at(PRIVATE ".reason"), "cannot name a,b.rxplugin");
 }
 
 TEST(a_chart_that_cannot_be_drawn_is_refused_before_any_call)

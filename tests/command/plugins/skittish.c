@@ -59,6 +59,7 @@ ADDPROC(process, "skittish.process", "b", ".int", "");
 ADDPROC(address, "skittish.address", "b", ".int", "");
 ADDPROC(seven, "skittish.seven", "b", ".int", "");
 ADDPROC(seven, "skittish.`touch${IFS}ran`\"'<b>&#x0;\\U+0000@a_{b}^c\n!\xff", "b", ".int", "");
+ADDPROC(seven, "skittish.a,b=[c]\n", "b", ".int", "");
 ADDPROC(expect_seven, "skittish.expect_seven", "b", ".void", "number=.int");
 ADDPROC(use_up, "skittish.use_up", "b", ".void", "expose stock=.int");
 ENDLOADFUNCS

@@ -2,6 +2,7 @@
 
 #include "bench/suites/suite.h"
 #include "stress/catalogue/installed.h"
+#include "stress/sandbox/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,8 +25,7 @@ static bool copy_plugin(const char *stem, char path[PATH_MAX])
     placement shipped;
     place_shipped(&shipped, stem);
     const char *original = shipped.path;
-    const char *directory = secure_getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/laneway-bench-XXXXXX", directory ? directory : P_tmpdir);
+    snprintf(path, PATH_MAX, "%s/laneway-bench-XXXXXX", scratch_parent());
     int from = open(original, O_RDONLY | O_CLOEXEC);
     int to = from < 0 ? -1 : mkostemp(path, O_CLOEXEC);
     ssize_t sent = to < 0 ? -1 : 1;

@@ -1,6 +1,7 @@
 #include "cli/shell/interrupts.h"
 
 #include "stress/count.h"
+#include "stress/sandbox/inheritance.h"
 #include "stress/sandbox/sandbox.h"
 
 #include <errno.h>
@@ -44,7 +45,6 @@ static void catch_signal(int number, void (*handler)(int))
 
 bool interrupts_open(bool on_terminal, void (*kill_children)(void), problem *why)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (bell < 0)
         return problem_set(why, PROBLEM_SYSTEM, "cannot wait for signals: %s", strerror(errno));
@@ -52,10 +52,10 @@ bool interrupts_open(bool on_terminal, void (*kill_children)(void), problem *why
     has_modes = on_terminal && tcgetattr(STDIN_FILENO, &first_modes) == 0;
 
     sigemptyset(&caught);
-    for (size_t i = 0; i < COUNT(fatal); i++) {
+    for (const int *each = FATAL_SIGNALS; *each; each++) {
         struct sigaction current;
-        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            catch_signal(fatal[i], die);
+        if (sigaction(*each, NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+            catch_signal(*each, die);
     }
     catch_signal(SIGCHLD, note);
     if (on_terminal) {

@@ -4,6 +4,7 @@
 #include "cli/print/output.h"
 #include "cli/shell/interrupts.h"
 #include "cli/shell/worker.h"
+#include "stress/sandbox/inheritance.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,15 +18,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void close_all_but(int first, int second)
-{
-    int highest = first > second ? first : second;
-    for (int each = STDERR_FILENO + 1; each < highest; each++)
-        if (each != first && each != second)
-            close(each);
-    closefrom(highest + 1);
-}
-
 /* With a session of its own and no input, it gets no Ctrl-C that is meant for another VM, and can
  * read neither the script nor the terminal. */
 static _Noreturn void be_the_worker(int socket, progress_mark *mark, const char *policy,
@@ -35,7 +27,7 @@ static _Noreturn void be_the_worker(int socket, progress_mark *mark, const char 
     if (setsid() < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != shell ||
         dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) < 0)
         _Exit(EXIT_TROUBLE);
-    close_all_but(socket, fileno(output()));
+    close_all_but(NULL, 0, socket, fileno(output()));
     worker_serve(socket, mark, policy);
 }
 

@@ -1,6 +1,7 @@
 #include "stress/sandbox/keeper.h"
 
 #include "stress/count.h"
+#include "stress/sandbox/inheritance.h"
 #include "stress/sandbox/scratch.h"
 #include "stress/text/text.h"
 
@@ -19,8 +20,6 @@
 
 enum { MOST_RELAYED = 16 << 10 };
 
-const int FATAL_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, 0};
-
 typedef struct keeper {
     const sandbox_plan *plan;
     char scratch[PATH_MAX];
@@ -31,22 +30,6 @@ typedef struct keeper {
     pid_t worker; /* which leads a process group that it cannot leave */
 } keeper;
 
-/* Closes every descriptor from 3 up, apart from the plan's and these two. */
-static void close_others(const sandbox_plan *plan, int first, int second)
-{
-    int highest = first > second ? first : second;
-    for (size_t i = 0; i < plan->kept_count; i++)
-        highest = plan->kept[i] > highest ? plan->kept[i] : highest;
-    for (int each = STDERR_FILENO + 1; each < highest; each++) {
-        bool kept = each == first || each == second;
-        for (size_t i = 0; i < plan->kept_count; i++)
-            kept |= each == plan->kept[i];
-        if (!kept)
-            close(each);
-    }
-    closefrom(highest + 1);
-}
-
 static bool arrange_descriptors(const keeper *self)
 {
     int nothing = open("/dev/null", O_RDWR);
@@ -54,7 +37,7 @@ static bool arrange_descriptors(const keeper *self)
     if (dup2(nothing, STDIN_FILENO) < 0 || dup2(printed, STDOUT_FILENO) < 0 ||
         dup2(printed, STDERR_FILENO) < 0)
         return false;
-    close_others(self->plan, STDERR_FILENO, STDERR_FILENO);
+    close_all_but(self->plan->kept, self->plan->kept_count, -1, -1);
     for (size_t i = 0; i < self->plan->kept_count; i++)
         if (fcntl(self->plan->kept[i], F_SETFD, 0) != 0)
             return false;
@@ -170,7 +153,7 @@ static sandbox_ending see_to_the_end(keeper *self)
 
 _Noreturn void keeper_run(const sandbox_plan *plan, int leash, int news)
 {
-    close_others(plan, leash, news);
+    close_all_but(plan->kept, plan->kept_count, leash, news);
     keeper self = {.plan = plan, .leash = leash};
     int error = start_worker(&self) ? 0 : errno;
     bool heard = write(news, &error, sizeof error) > 0;

@@ -9,9 +9,6 @@
 #define WALLS_VARIABLE "LANEWAY_WALLS"
 #define NO_WALLS "none"
 
-/* Those that the command catches, to tidy up before it dies, and a worker does not. 0 ends them. */
-extern const int FATAL_SIGNALS[];
-
 /* Writes to `news` an errno value, which is 0 once the worker has started, and then a
  * sandbox_ending. It stops the worker on SIGTERM, or when `leash` can be read or is closed. */
 _Noreturn void keeper_run(const sandbox_plan *plan, int leash, int news);

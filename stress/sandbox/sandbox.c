@@ -1,4 +1,5 @@
 /* The command's side. */
+#include "stress/sandbox/inheritance.h"
 #include "stress/sandbox/keeper.h"
 #include "stress/sandbox/scratch.h"
 #include "stress/sandbox/walls.h"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Follows each relative link in the docs, and requires one from the README to each page.
+# Follows each relative link and source path in the docs, and requires a link from the README to
+# each page.
 # shellcheck source=tests/package/user.sh
 source "$(dirname "$0")/../package/user.sh"
 
@@ -16,6 +17,7 @@ anchors() {
 
 cd "$checkout"
 broken=()
+folders='adapters|bench|bindings|cli|platform|runtime|scripts|sessions|stress|tests'
 for page in *.md docs/*.md; do
     while IFS='#' read -r path anchor; do
         target=$(dirname "$page")/${path:-${page##*/}}
@@ -23,6 +25,9 @@ for page in *.md docs/*.md; do
             broken+=("$page: no $path${anchor:+#$anchor}")
         fi
     done < <(prose "$page" | grep -oP '\]\(\K(?!https?:)[^) ]+(?=\))' || true)
+    while read -r path; do
+        [[ -e $path ]] || broken+=("$page: no $path")
+    done < <(prose "$page" | grep -oP "\x60\K($folders)/[\w./-]*(?=\x60)" || true)
 done
 for page in docs/*.md; do
     grep -qF "]($page" README.md || broken+=("README.md: no link to $page")

@@ -4,6 +4,7 @@
 #include "cli/print/amount.h"
 #include "cli/print/json.h"
 #include "cli/print/output.h"
+#include "cli/print/progress.h"
 #include "cli/print/table.h"
 #include "cli/print/terminal.h"
 #include "stress/text/text.h"
@@ -107,7 +108,9 @@ static void print_notes(const bench_question *question, const bench_answer *answ
     if (answer->procedure.varies)
         print_line("Its results vary even on the lane, so wrong ones would go unseen.");
     size_t left_out = count_left_out(answer);
-    if (left_out > 0)
+    if (progress_interrupted())
+        print_line("The run was interrupted.");
+    else if (left_out > 0)
         print_line("There was no time for %zu more row%s; --seconds gives more.", left_out,
                    plural(left_out));
     if (question->threads > usable_processors())

@@ -163,7 +163,7 @@ lw_shortcut lw_shortcut_for(const lw_passing *passing)
         return LW_AS_ADDRESS;
     if (type->form == LW_C_STRING && type->is_const && has_one_length)
         return LW_AS_TEXT;
-    if (type->form == LW_C_BYTES && has_one_length)
+    if (type->form == LW_C_BYTES && has_one_length && !passing->may_outgrow)
         return LW_AS_PAYLOAD;
     bool is_number = passing->kind != LW_KIND_STRING && passing->kind != LW_KIND_OBJECT;
     return type->form == LW_C_REFERENCE && is_number ? LW_AS_CELL : LW_NO_SHORTCUT;

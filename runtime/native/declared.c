@@ -38,13 +38,16 @@ bool lw_native_opens_on_lane(const lw_source *source, const lw_elf *file)
     return true;
 }
 
-/* glibc has two functions called strerror_r, and its header picks one by renaming it. */
+/* glibc has a GNU and a POSIX function of each of these names, and its headers pick the second by
+ * renaming it. The prototypes tell them apart. */
 static const char *symbol_of(const lw_prototype *prototype, const lw_elf *file)
 {
-    static const char posix[] = "__xpg_strerror_r";
-    bool is_posix =
-        strcmp(prototype->symbol, "strerror_r") == 0 && !prototype->result.type.pointers;
-    return is_posix && lw_elf_symbol(file, SHT_DYNSYM, posix) ? posix : prototype->symbol;
+    const char *posix = NULL;
+    if (strcmp(prototype->symbol, "strerror_r") == 0 && !prototype->result.type.pointers)
+        posix = "__xpg_strerror_r";
+    if (strcmp(prototype->symbol, "basename") == 0 && !(prototype->parameters->type.consts & 1))
+        posix = "__xpg_basename";
+    return posix && lw_elf_symbol(file, SHT_DYNSYM, posix) ? posix : prototype->symbol;
 }
 
 /* A program may replace libc's allocator, and libc's own strdup then uses the replacement. */

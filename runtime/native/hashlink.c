@@ -54,10 +54,12 @@ static bool read_letter(lw_plan *plan, char letter, const char *place, lw_passin
     return false;
 }
 
-/* Nothing gives the length of bytes, but an int that follows them often is it. */
+/* Nothing gives the length of bytes, but an int that follows them often is it. Of two that it
+ * follows, either may be the output, of another size. */
 static void guess_lengths(lw_plan *plan)
 {
     unsigned next_int = 0;
+    lw_passing *later = NULL;
     for (size_t i = plan->count; i-- > 0;) {
         lw_passing *each = &plan->parameters[i];
         if (each->kind == LW_KIND_INT && each->c.width >= sizeof(int))
@@ -66,6 +68,9 @@ static void guess_lengths(lw_plan *plan)
             each->c.sizing = LW_C_MAYBE_SIZED;
             each->c.count = 1;
             each->c.lengths = next_int;
+            if (later && later->c.lengths == next_int)
+                each->may_outgrow = later->may_outgrow = true;
+            later = each;
         }
     }
 }

@@ -141,13 +141,15 @@ static bool lend_in_place(lw_loan *loan, bytes own)
 
 static bool lend_bytes(lw_lender *lender, size_t index, bool is_text)
 {
-    const lw_c_type *type = &lender->binding->slots[index].as.c;
+    const lw_passing *parameter = &lender->binding->slots[index].as;
+    const lw_c_type *type = &parameter->c;
     lw_loan *loan = &lender->loans[index];
     bytes own = bytes_of(lender->argv[index]);
     loan->given = own.size;
     bool is_short = own.size < loan->stated;
     bool is_payload = own.start != lw_value_text(lender->argv[index]);
-    bool is_bounded = loan->stated || (type->sizing == LW_C_SIZED && !is_text);
+    bool is_bounded =
+        !parameter->may_outgrow && (loan->stated || (type->sizing == LW_C_SIZED && !is_text));
     if (is_bounded && !is_short && (is_payload || type->is_const) && !(is_text && type->is_const))
         return lend_in_place(loan, own);
     if (is_short && type->is_const && type->sizing == LW_C_SIZED && !is_text)

@@ -193,6 +193,7 @@ static void plan_buffer(lw_passing *made, const lw_prototype *prototype, size_t 
     sized.form = made->c.form;
     if (sized.form != LW_C_REFERENCE)
         made->c = sized;
+    made->may_outgrow = !sized.is_const && sized.sizing == LW_C_LIKELY_SIZED;
 }
 
 /* What follows may count structs, as for poll, or bytes, as for crypt_rn. */

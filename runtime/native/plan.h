@@ -11,6 +11,7 @@ typedef struct lw_passing {
     lw_kind kind;
     const char *name; /* "" if it has none */
     bool is_handle;   /* no storage of the caller's can stand for what it points to */
+    bool may_outgrow; /* it is written, and the length that it goes by may be another's */
 } lw_passing;
 
 /* Its texts are borrowed. */

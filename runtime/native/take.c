@@ -101,10 +101,7 @@ static bool take_reference(const lw_lender *lender, size_t index)
         return set_null(value);
     bool is_own = is_within(pointer, lw_get_string(value), lw_get_string_length(value) + 1);
     const lw_loan *loan = loan_of(lender, pointer);
-    /* An address that the function left alone may have been freed since it was set; but such as
-     * getline fill the same buffer again. */
-    if ((intptr_t)pointer == value->integer && !loan && !slot->as.c.lengths)
-        return true;
+    /* Even the address that it held before may lead to other text now. */
     lw_set_int(value, is_own || (loan && !loan->in_place) ? 0 : (intptr_t)pointer);
     return (slot->as.kind != LW_KIND_STRING || set_text(lender, value, pointer)) &&
            lw_succeeded(lw_set_class(value, NULL));

@@ -203,6 +203,8 @@ TEST(resolved_versioned_and_renamed_functions_are_the_ones_that_c_would_call)
     lw_proc *posix = declared(LIBC, "int strerror_r(int errnum, char *buf, size_t buflen)");
     assert_int_equal(INT(posix, number(ENOENT), text, number(100)), 0);
     assert_string_equal(lw_get_string(text), strerror(ENOENT));
+    assert_string_equal(TEXT(declared(LIBC, "char *basename(char *path)"), string("/a/b/")), "b");
+    assert_string_equal(TEXT(declared(LIBC, "char *basename(const char *)"), string("/a/b/")), "");
     assert_int_equal(INT(declared(LIBC, "int other(int) __asm__ (\"\" \"abs\");"), number(-2)), 2);
 }
 
@@ -342,6 +344,18 @@ TEST(a_buffer_with_no_length_gets_room_for_the_other_arguments)
     assert_int_equal(lw_get_string_length(text), sizeof long_text);
 }
 
+TEST(a_buffer_whose_length_is_a_guess_gets_more_room_though_it_is_that_long)
+{
+    static const char *const prototypes[] = {
+        "void stutter(uint8_t *out, const uint8_t *in, size_t length)",
+        "void stutter(uint8_t out[2 * n], const uint8_t in[n], size_t n)"};
+    for (size_t i = 0; i < COUNT(prototypes); i++) {
+        lw_value *out = bytes("....", 4);
+        RESULT(declared(SPECIMENS, prototypes[i]), out, bytes("abcd", 4), number(4));
+        assert_bytes(out, "aabbccdd", 8);
+    }
+}
+
 TEST(a_buffer_that_is_read_may_not_be_shorter_than_its_length)
 {
     lw_proc *sum = declared(SPECIMENS, "unsigned sum_bytes(const unsigned char *b, size_t n)");
@@ -401,6 +415,15 @@ TEST(pointers_to_scalars_and_into_strings_come_back)
     lw_proc *parse = declared(LIBC, "long strtol(const char *nptr, char **endptr, int base)");
     assert_int_equal(INT(parse, string("12 apples"), end, number(10)), 12);
     assert_string_equal(lw_get_string(end), " apples");
+}
+
+TEST(a_string_that_is_passed_back_at_the_same_address_is_read_again)
+{
+    lw_proc *label = declared(SPECIMENS, "void label_into(int number, const char **text)");
+    lw_value *text = blank();
+    RESULT(label, number(1), text);
+    RESULT(label, number(2), text);
+    assert_string_equal(lw_get_string(text), "label 2");
 }
 
 TEST(a_library_may_keep_its_place_in_a_string_between_calls)
@@ -499,7 +522,7 @@ TEST(errno_is_as_the_function_left_it)
 TEST(hashlink_natives_with_scalars_and_bytes_can_be_called)
 {
     assert_int_equal(symlink(NATIVES, "renamed.hdll"), 0);
-    assert_int_equal(lw_plugin_describe(load(main_vm(), "renamed.hdll"))->proc_count, 9);
+    assert_int_equal(lw_plugin_describe(load(main_vm(), "renamed.hdll"))->proc_count, 10);
     lw_proc *add = find(main_vm(), "demo.add");
     assert_string_equal(lw_describe(add)->prototype, "Pii_i");
     assert_int_equal(lw_describe(add)->policy, LW_LEGACY);
@@ -513,6 +536,8 @@ TEST(hashlink_natives_with_scalars_and_bytes_can_be_called)
     assert_bytes(RESULT(find(main_vm(), "demo.invert"), buffer, number(2)), "\xF0\x0F", 2);
     RESULT(find(main_vm(), "demo.invert"), buffer, number(3));
     assert_bytes(buffer, "\x0F\xF0\xFF", 3);
+    RESULT(find(main_vm(), "demo.stutter"), buffer, bytes("abc", 3), number(3));
+    assert_bytes(buffer, "aabbcc", 6);
 }
 
 TEST(the_other_hashlink_natives_are_listed_with_the_reason)

@@ -27,6 +27,12 @@ uint8_t *demo_invert(uint8_t *bytes, int length)
     return bytes;
 }
 
+void demo_stutter(uint8_t *out, const uint8_t *in, int length)
+{
+    for (int i = 0; i < 2 * length; i++)
+        out[i] = in[i / 2];
+}
+
 int demo_next_ticket(void)
 {
     static int tickets;
@@ -56,6 +62,7 @@ void demo_garbled(void)
 NATIVE(add, "Pii_i")
 NATIVE(mix, "Pcslfdb_d")
 NATIVE(invert, "PBi_B")
+NATIVE(stutter, "PBBi_v")
 NATIVE(next_ticket, "P_i")
 NATIVE(nothing, "P_v")
 NATIVE(with_object, "PiOBi__v")

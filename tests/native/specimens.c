@@ -56,6 +56,18 @@ double many_floats(float a, double b, double c, double d, double e, double f, do
     return a + b + c + d + e + f + g + h + 100 * i + 1000 * j;
 }
 
+#ifdef __GLIBC__
+/* Each look-up of `anything` gives what this then holds. */
+void (*anything_leads_to)(void);
+
+__attribute__((used)) static void (*resolve_anything(void))(void)
+{
+    return anything_leads_to;
+}
+
+void anything(void) __attribute__((ifunc("resolve_anything")));
+#endif
+
 const char *label(int number)
 {
     static char text[32];
@@ -66,6 +78,17 @@ const char *label(int number)
 int label_r(int number, char *text, size_t size)
 {
     return snprintf(text, size, "label %d", number);
+}
+
+void label_into(int number, const char **text)
+{
+    *text = label(number);
+}
+
+void stutter(uint8_t *out, const uint8_t *in, size_t length)
+{
+    for (size_t i = 0; i < 2 * length; i++)
+        out[i] = in[i / 2];
 }
 
 unsigned sum_bytes(const unsigned char *bytes, size_t length)
@@ -115,6 +138,11 @@ int fail(int code)
 {
     errno = code;
     return -1;
+}
+
+int always_fail(void)
+{
+    return fail(EACCES);
 }
 
 struct counter {

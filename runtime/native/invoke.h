@@ -2,8 +2,11 @@
  *
  * On x86-64 and aarch64, integers and pointers fill one set of registers in order, and then a word
  * each on the stack; floats fill another set; and a function ignores what it has no parameter for.
- * So one C call that loads both sets suits nearly any function. libffi, which sorts the arguments
- * anew for each call, makes those with more than 8 floats or 14 others. */
+ * So one C call that loads both sets suits nearly any function, and libffi makes only those with
+ * more than 8 floats or 14 others.
+ *
+ * libffi could make them all, but it sorts the arguments anew for each call, which takes longer
+ * than the gate and the conversions together. tests/native/registers.c holds the two to one ABI. */
 #ifndef LW_RUNTIME_NATIVE_INVOKE_H
 #define LW_RUNTIME_NATIVE_INVOKE_H
 

@@ -25,7 +25,7 @@ static bool try_folder(search *s, const char *folder, size_t length)
 {
     if (length == 0 || length >= PATH_MAX ||
         snprintf(s->path, PATH_MAX, "%.*s/%s", (int)length, folder, s->soname) >= PATH_MAX ||
-        access(s->path, F_OK) != 0)
+        stat(s->path, &(struct stat){0}) != 0)
         return false;
     lw_elf file;
     lw_failure ignored = {0};

@@ -8,7 +8,8 @@ set_target_properties(natives PROPERTIES PREFIX "" OUTPUT_NAME demo SUFFIX .hdll
 set(libraries SPECIMENS="$<TARGET_FILE:specimens>" NATIVES="$<TARGET_FILE:natives>")
 
 if(LANEWAY_FFI)
-    laneway_add_tests(native_tests SOURCES libraries.c LIBRARIES test_fixture
+    laneway_add_tests(native_tests SOURCES libraries.c registers.c
+                      LIBRARIES test_fixture laneway_dependencies
                       DEFINES ${libraries} DEPENDS specimens natives)
 else()
     laneway_add_tests(native_tests SOURCES without_ffi.c LIBRARIES test_fixture

@@ -42,8 +42,10 @@ static void write_hex(FILE *out, const lw_value *value, lw_type type)
 {
     size_t length = 0;
     const unsigned char *bytes = lw_get_payload(value, &length, NULL);
-    /* A struct is padded with zeros, and will be again. */
-    while (type.c && type.kind == LW_KIND_OBJECT && length > 1 && bytes[length - 1] == 0)
+    /* A large struct is mostly the zeros that it was padded with, and will be again. */
+    enum { LARGE = 1024 };
+    bool is_padded = type.c && type.kind == LW_KIND_OBJECT && length > LARGE;
+    while (is_padded && length > 1 && bytes[length - 1] == 0)
         length--;
     static const char digits[] = "0123456789abcdef";
     flockfile(out);

@@ -58,6 +58,11 @@ known_function function_named(const char *name)
     return (known_function){.role = ROLE_NONE};
 }
 
+bool is_labelled_unsafe(const char *name)
+{
+    return lw_lists(LW_LIBC_STATE, name) && !lw_lists(LW_LIBC_RANDOM "ctermid ", name);
+}
+
 bool is_runtime_library(const char *path)
 {
     static const char *const names[] = {"libc.so",   "libm.so",      "libgcc_s.so", "libstdc++.so",

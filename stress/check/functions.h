@@ -34,6 +34,9 @@ typedef struct known_function {
 
 known_function function_named(const char *name);
 
+/* Whether glibc's manual calls the function MT-Unsafe, for some arguments at least. */
+bool is_labelled_unsafe(const char *name);
+
 /* Whether the file is one of the C and C++ libraries. */
 bool is_runtime_library(const char *path);
 

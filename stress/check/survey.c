@@ -1,5 +1,6 @@
 /* Makes a procedure's calls in one VM, to learn which it accepts and what shared state they use. */
 #include "stress/calls/digest.h"
+#include "stress/check/functions.h"
 #include "stress/check/inquiry.h"
 #include "stress/generator/c_arguments.h"
 #include "stress/generator/generator.h"
@@ -212,11 +213,12 @@ static void note_outcome(desk *at, sampling *all, sample *made, const outcome *r
     if (made->tried)
         return;
     made->tried = made->returned = true;
-    made->refused = result->refused;
+    made->refused = result->refused || result->error;
     made->called_back = result->called_back;
     made->digest = result->digest;
     if (made->refused && !all->refusal)
-        all->refusal = pool_format(&at->passing, "%s", result->text);
+        all->refusal = pool_format(&at->passing, result->error ? "%s (%s)" : "%s", result->text,
+                                   strerror(result->error));
 }
 
 /* Tries what has not been tried, and gives whether something cut that short. */
@@ -340,7 +342,7 @@ static const char *find_obstacle(desk *at, const sampling *all)
     const subject *about = at->about;
     const char *problem_with_it = about->plugin->procs[about->index].info.problem;
     if (problem_with_it)
-        return pool_format(&at->lasting, "it cannot be called: %s", problem_with_it);
+        return problem_with_it;
     if (about->result.calls == 0 && c_function_releases(&about->plugin->procs[about->index].info))
         return "it seems to free what it is given, so no call of it was made up";
     if (about->result.calls == 0)
@@ -357,6 +359,10 @@ static const char *find_obstacle(desk *at, const sampling *all)
                            "it refused every call, the first with %s; give one that it accepts "
                            "with --call or --calls",
                            all->refusal);
+    if (about->plugin->procs[about->index].info.prototype && !all->samples->given &&
+        is_runtime_library(about->plugin->info.path) && is_labelled_unsafe(about->name))
+        return "the manual labels it MT-Unsafe, perhaps for other arguments than these, such as "
+               "NULL; give the calls that you make with --call";
     return NULL;
 }
 

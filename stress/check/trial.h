@@ -50,6 +50,7 @@ typedef struct outcome {
     bool begun;
     bool finished;
     bool refused;     /* it raised a signal */
+    int error;        /* the errno with which a C function failed; else 0 */
     bool called_back; /* through an object among its arguments */
     bool wavered;     /* with NEXT_AT_ONCE: it did not always come out as it had alone */
     uint64_t digest;

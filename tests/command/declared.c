@@ -29,6 +29,12 @@ TEST(c_values_are_read_and_printed)
     assert_contains(call(0, SPECIMENS, "int fail(int)", "fail", "2").err, "No such file");
 }
 
+TEST(the_zeros_at_the_end_of_a_result_are_printed)
+{
+    const char *prototype = "void *memchr(const void *s, int c, size_t n)";
+    assert_string_equal(call(0, LIBC, prototype, "memchr", "01020000", "2", "4").out, "020000\n");
+}
+
 TEST(a_number_that_its_c_type_cannot_hold_is_bad_usage)
 {
     assert_contains(call(2, SPECIMENS, "int same_u8(uint8_t)", "same_u8", "256").err, "0 to 255");
@@ -90,6 +96,26 @@ TEST(what_is_shared_on_purpose_or_only_guessed_raises_no_alarm)
     assert_string_equal(
         verdict_on(LIBC, "char *strtok_r(char *str, const char *delim, char **saveptr);"), "clean");
     assert_string_equal(verdict_on(SPECIMENS, "long follow(struct chain *chain);"), "inconclusive");
+}
+
+/* Each of the dozens of switches would otherwise wait for the watchdog. */
+TEST(a_switch_while_libc_holds_its_locale_lock_does_not_stall_the_checker)
+{
+    assert_string_equal(verdict_on(LIBC, "char *strerror(int errnum);"), "clean");
+}
+
+TEST(a_function_whose_every_call_fails_is_not_clean)
+{
+    assert_string_equal(verdict_on(SPECIMENS, "int fail(unsigned char base);"), "clean"); /* 0 */
+    assert_string_equal(verdict_on(SPECIMENS, "int always_fail(void);"), "inconclusive");
+    assert_contains(text_at("plugins.0.procedures.0.advice"), "Permission denied");
+}
+
+TEST(a_function_that_the_manual_calls_unsafe_is_not_clean_on_made_up_calls)
+{
+    assert_string_equal(verdict_on(LIBC, "int unsetenv(const char *name);"), "inconclusive");
+    assert_string_equal(verdict_on(LIBC, "char *tmpnam(char *s);"), "inconclusive");
+    assert_string_equal(verdict_on(LIBC, "int rand(void);"), "clean");
 }
 
 #endif

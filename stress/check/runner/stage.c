@@ -12,6 +12,7 @@
 #include <laneway/host.h>
 #include <laneway/signals.h>
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -122,6 +123,13 @@ static void describe(outcome *to, const call *made, const lw_vm *vm, lw_status s
     free(text);
 }
 
+/* A C function has no signals: it refuses with NULL or -1, and errno. */
+static bool is_c_refusal(const call *made)
+{
+    return lw_describe(made->proc)->prototype &&
+           (is_null_pointer(made->result) || lw_get_int(made->result) == -1);
+}
+
 static bool next_is_due(void)
 {
     return stage.due == current + 1 && stage.due < stage.run->step_count;
@@ -201,11 +209,14 @@ static void make_call(size_t index)
         lw_intercept(made.proc, on_entry, NULL);
     lw_gate_enter(stage.gate);
     recording outer = begin_recording(index);
+    errno = 0;
     lw_status status = lw_call(made.proc, made.argc, made.argv, made.result);
+    int error = errno;
     recorder_end(outer);
     if (it->next == NEXT_IN_SESSION)
         lw_intercept(made.proc, NULL, NULL);
     describe(&stage.run->outcomes[index], &made, stage.vms[it->vm].vm, status);
+    stage.run->outcomes[index].error = is_c_refusal(&made) ? error : 0;
     run_payload_hooks(index, &made);
     for (size_t i = 0; i < made.argc; i++)
         if (made.given[i])
@@ -395,6 +406,8 @@ void stage_perform(trial *run, words paths, const lw_load_options *options, bool
         problem_no_memory(&run->why);
         fail();
     }
+    /* Making it takes a lock of libc's, which a VM that has been switched away from may hold. */
+    text_locale();
     turns_sit(turns_reserve(0));
     recorder_prepare(run);
     perform(0);

@@ -14,10 +14,11 @@ enum { OLDEST_TABLE = 7, OLDEST_USABLE_TABLE = 21 };
 
 static lw_status refuse_non_plugin(const char *path, lw_failure *failure)
 {
-    return lw_fail(failure, LW_NOT_PLUGIN,
-                   "%s is not a plugin: it does not export " INITIALIZER
-                   " (a plugin needs LOADFUNCS, and -DBUILD_DLL)",
-                   path);
+    return lw_fail(
+        failure, LW_NOT_PLUGIN,
+        "%s is not a plugin: it does not export " INITIALIZER
+        " (a plugin needs LOADFUNCS and -DBUILD_DLL; a plain C library needs declarations)",
+        path);
 }
 
 static lw_status check_table(size_t slots, const char *path, lw_failure *failure)

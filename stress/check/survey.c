@@ -31,6 +31,7 @@ typedef struct sampling {
     sample *samples;
     size_t count;
     size_t mishaps;
+    bool has_given_calls;
     bool has_small_handles; /* a set-up call changed a static, and gave a small number */
     const char *refusal;    /* the first */
 } sampling;
@@ -81,6 +82,7 @@ static bool gather_calls(desk *at, sampling *all)
         return false;
     for (size_t i = 0; i < about->calls.count; i++) {
         const script_line *line = &about->calls.lines[i];
+        all->has_given_calls |= !line->setup && i < given_count;
         if (!line->setup)
             POOL_APPEND(&at->passing, all->samples, all->count,
                         (sample){.line = i,
@@ -359,7 +361,7 @@ static const char *find_obstacle(desk *at, const sampling *all)
                            "it refused every call, the first with %s; give one that it accepts "
                            "with --call or --calls",
                            all->refusal);
-    if (about->plugin->procs[about->index].info.prototype && !all->samples->given &&
+    if (about->plugin->procs[about->index].info.prototype && !all->has_given_calls &&
         is_runtime_library(about->plugin->info.path) && is_labelled_unsafe(about->name))
         return "the manual labels it MT-Unsafe, perhaps for other arguments than these, such as "
                "NULL; give the calls that you make with --call";

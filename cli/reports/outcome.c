@@ -23,7 +23,10 @@ static bool is_reported(const call *made, size_t index)
     const lw_parameter *parameter = call_parameter(made, index);
     bool is_result = parameter->type.c && parameter->type.c->form == LW_C_REFERENCE &&
                      made->given[index] && slots_set(made->given[index]) == 0;
-    return parameter->exposed && (is_result || call_changed(made, index));
+    /* Whoever writes NULL for a `char **` wants nothing back through it. */
+    bool is_declined =
+        parameter->type.c && made->given[index] && is_null_pointer(made->given[index]);
+    return parameter->exposed && !is_declined && (is_result || call_changed(made, index));
 }
 
 /* A pipe or a file gets the very bytes; a terminal must not take them as commands. */

@@ -35,6 +35,12 @@ TEST(the_zeros_at_the_end_of_a_result_are_printed)
     assert_string_equal(call(0, LIBC, prototype, "memchr", "01020000", "2", "4").out, "020000\n");
 }
 
+TEST(nothing_is_printed_for_an_argument_that_was_null)
+{
+    const char *prototype = "long strtol(const char *nptr, char **endptr, int base)";
+    assert_string_equal(call(0, LIBC, prototype, "strtol", "42x", "NULL", "10").out, "42\n");
+}
+
 TEST(a_number_that_its_c_type_cannot_hold_is_bad_usage)
 {
     assert_contains(call(2, SPECIMENS, "int same_u8(uint8_t)", "same_u8", "256").err, "0 to 255");

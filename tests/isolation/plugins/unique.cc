@@ -17,7 +17,7 @@ PROCEDURE(next)
 {
     // This defines functions that libstdc++ has too, and would take from here.
     std::ostringstream line;
-    line << std::string(line.str().c_str()) << std::endl;
+    line << std::string(line.str().c_str()) << std::endl; // NOLINT(readability-redundant-*)
     RETURNINT(++counter());
 }
 

@@ -85,7 +85,8 @@ void access_end(void)
     pending.of = NULL;
     if (!done)
         return;
-    memcpy(&done->value, pointer_to(pending.address), done->size);
+    uintptr_t mirror = mirror_of(pending.address, done->size);
+    memcpy(&done->value, pointer_to(mirror ? mirror : pending.address), done->size);
     if (done->kind == EVENT_READ && !(done->marks & MARK_VAGUE) && heap_is_hosts(done->value))
         this_step.recalled = done->value;
     if (done->kind == EVENT_WRITE && heap_is_hosts(done->value))

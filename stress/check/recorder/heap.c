@@ -225,7 +225,8 @@ void heap_seal(void)
     for (; mapping_count > 0; mapping_count--) {
         const block *mapping = &mappings[mapping_count - 1];
         announce(mapping);
-        pages_add(mapping->address, round_up(mapping->address + mapping->size, PAGE), REGION_HEAP);
+        pages_add(mapping->address, round_up(mapping->address + mapping->size, PAGE),
+                  REGION_MAPPING);
     }
     bool any = false;
     for (size_t i = plugins.sealed_count; i < plugins.count; i++) {

@@ -57,12 +57,12 @@ static uintptr_t dynamic_entry(const module *of, ElfW(Sxword) tag)
     return 0;
 }
 
-static void redirect_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) size)
+static void redirect_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) size, size_t first)
 {
     const ElfW(Rela) *relocations = pointer_to(dynamic_entry(of, table));
     const ElfW(Sym) *symbols = pointer_to(dynamic_entry(of, DT_SYMTAB));
     const char *names = pointer_to(dynamic_entry(of, DT_STRTAB));
-    for (size_t i = 0; i < dynamic_entry(of, size) / sizeof *relocations; i++) {
+    for (size_t i = first, count = dynamic_entry(of, size) / sizeof *relocations; i < count; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
         uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
         bool is_call = type == R_X86_64_JUMP_SLOT ||
@@ -94,8 +94,9 @@ void imports_redirect(const module *of)
 {
     void *relro = pointer_to(of->relro_start);
     mprotect(relro, of->relro_end - of->relro_start, PROT_READ | PROT_WRITE);
-    redirect_table(of, DT_JMPREL, DT_PLTRELSZ);
-    redirect_table(of, DT_RELA, DT_RELASZ);
+    redirect_table(of, DT_JMPREL, DT_PLTRELSZ, 0);
+    /* Most relocations name no symbol, and those come first. */
+    redirect_table(of, DT_RELA, DT_RELASZ, dynamic_entry(of, DT_RELACOUNT));
     mprotect(relro, of->relro_end - of->relro_start, PROT_READ);
     if (of->role == MODULE_PLUGIN)
         redirect_host_pointers(of);

@@ -11,7 +11,8 @@ enum { MOST_REGIONS = 256, MOST_OPEN = 32, TALLIES = 1024 };
 static const unsigned stamina_of[] = {[REGION_STATIC] = 96 * WHOLE,
                                       [REGION_COPY] = 96 * WHOLE,
                                       [REGION_RUNTIME] = 16 * WHOLE,
-                                      [REGION_HEAP] = 48 * WHOLE};
+                                      [REGION_HEAP] = 48 * WHOLE,
+                                      [REGION_MAPPING] = 48 * WHOLE};
 enum { STEP_STAMINA = 3000 * WHOLE, KEENNESS = 8 };
 
 typedef struct region {
@@ -76,6 +77,7 @@ void pages_forget(uintptr_t start, uintptr_t end)
 {
     for (size_t i = region_count; i-- > 0;) {
         if (start < regions[i].end && regions[i].start < end) {
+            mirrors_forget(regions[i].start, regions[i].end);
             protect(regions[i].start, regions[i].end, PROT_READ | PROT_WRITE);
             regions[i] = regions[--region_count];
         }
@@ -154,6 +156,9 @@ void pages_open(uintptr_t address, bool writing)
         slack = true;
         era++;
     }
+    /* What a plugin has mapped may be a file's, or may be moved whole. */
+    if (within && within->kind != REGION_MAPPING && !lifted)
+        mirror_if_busy(page);
     if (open_count < MOST_OPEN)
         open_pages[open_count++] = page;
     else
@@ -168,6 +173,13 @@ void pages_close(void)
         if (within && !lifted)
             protect(page, page + PAGE, relaxed(tally_of(page, within)->protection));
     }
+}
+
+uintptr_t pages_bypass(uintptr_t address, size_t size, bool writing)
+{
+    const region *within = region_of(address);
+    /* pages_open must see the first write to the runtime's data. */
+    return !within || (writing && within->protection != PROT_NONE) ? 0 : mirror_of(address, size);
 }
 
 static void lapse(uintptr_t page, bool of_writes)

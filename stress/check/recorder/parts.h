@@ -80,7 +80,13 @@ place place_of(uintptr_t address);
 
 /* pages.c */
 
-typedef enum region_kind { REGION_STATIC, REGION_COPY, REGION_RUNTIME, REGION_HEAP } region_kind;
+typedef enum region_kind {
+    REGION_STATIC,
+    REGION_COPY,
+    REGION_RUNTIME,
+    REGION_HEAP,
+    REGION_MAPPING
+} region_kind;
 
 /* Adds a region of whole pages, or extends the one that has this start. */
 void pages_add(uintptr_t start, uintptr_t end, region_kind kind);
@@ -95,11 +101,25 @@ void pages_watch(void);
 void pages_open(uintptr_t address, bool writing);
 void pages_close(void);
 
+/* Where the access can be made with its page left closed; else 0. */
+uintptr_t pages_bypass(uintptr_t address, size_t size, bool writing);
+
 /* Counts an access. A page that has had too many stays open to them until it is refreshed. */
 void pages_tire(uintptr_t address, bool writing, unsigned weight);
 void pages_spend(unsigned weight);
 void pages_refresh(void);
 void pages_begin_step(bool keen);
+
+/* mirrors.c */
+
+/* Counts an opening of the page, which must be open, and private to the process. */
+void mirror_if_busy(uintptr_t page);
+
+/* The same bytes at an address that is not watched; or 0. */
+uintptr_t mirror_of(uintptr_t address, size_t size);
+
+/* Makes ordinary memory again of those pages that have mirrors, and leaves them open. */
+void mirrors_forget(uintptr_t start, uintptr_t end);
 
 /* heap.c */
 

@@ -301,6 +301,9 @@ static long perform(long number, uintptr_t *arguments, sigset_t *mask)
     case SYS_munmap:
         modules_forget(arguments[0], arguments[0] + arguments[1]);
         break;
+    case SYS_madvise: /* shared memory would take the advice otherwise */
+        mirrors_forget(arguments[0], arguments[0] + arguments[1]);
+        break;
     case SYS_mremap:
         pages_forget(arguments[0], arguments[0] + arguments[1]);
         break;

@@ -2,20 +2,24 @@
  *
  * An instruction that faults on a watched page is recorded, and then run from a copy with the page
  * open. The copy is followed by a jump that closes the page again. That takes one signal, where a
- * single step takes two, and it leaves SIGTRAP to a debugger. */
+ * single step takes two, and it leaves SIGTRAP to a debugger. If the page has a mirror it stays
+ * closed, and a GS prefix, which Linux leaves to programs, sends the copy's access there. */
 #include "stress/check/recorder/parts.h"
 #include "stress/check/runner/turns.h"
 
 #include <Zydis/Zydis.h>
+#include <asm/hwcap2.h>
 #include <cpuid.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { COPY_SIZE = 64, THUNK_SIZE = 48, WRITE_FAULT = 2, DIRECTION_FLAG = 0x400 };
+enum { GS_PREFIX = 0x65, WIDEST_VECTOR = 64 };
 enum { RESTING = MOST_THREADS * COPY_SIZE, THUNKS = PAGE };
 enum { OWN_RESTORER = 0x04000000, SIGNAL_SET_SIZE = 8 };
 
@@ -61,6 +65,7 @@ __asm__(".macro stub name, function, skipped\n"
  * their relative addresses. */
 static uint8_t *code;
 static ZydisDecoder decoder;
+static bool can_set_gs;
 static _Thread_local uintptr_t after_copy;
 
 bool processor_can_record(void)
@@ -221,10 +226,39 @@ static void emulate(const instruction *in, uintptr_t word, greg_t *registers)
     step_out(true);
 }
 
-static void run_copy(const instruction *in, greg_t *registers)
+/* The operand that a segment prefix would move; NULL if there is none, or no room for one. */
+static const ZydisDecodedOperand *movable_operand(const instruction *in)
+{
+    if (in->is.attributes & ZYDIS_ATTRIB_HAS_SEGMENT ||
+        in->is.length == ZYDIS_MAX_INSTRUCTION_LENGTH)
+        return NULL;
+    for (const ZydisDecodedOperand *each = in->operands;
+         each < in->operands + in->is.operand_count_visible; each++)
+        if (each->type == ZYDIS_OPERAND_TYPE_MEMORY && each->mem.type == ZYDIS_MEMOP_TYPE_MEM)
+            return each;
+    return NULL;
+}
+
+/* How far the access that faulted must be moved to be in a mirror; 0 if it cannot be. */
+static uintptr_t find_detour(const instruction *in, const greg_t *registers, uintptr_t fault)
+{
+    const ZydisDecodedOperand *operand = can_set_gs ? movable_operand(in) : NULL;
+    access_made made = operand ? describe(in, operand, registers) : (access_made){0};
+    if (fault - made.address >= made.size || made.size > WIDEST_VECTOR)
+        return 0;
+    uintptr_t mirror = pages_bypass(made.address, made.size, registers[REG_ERR] & WRITE_FAULT);
+    return mirror ? mirror - made.address : 0;
+}
+
+static void run_copy(const instruction *in, uintptr_t detour, greg_t *registers)
 {
     static const uint8_t skip_red_zone[] = {0x48, 0x8d, 0x64, 0x24, 0x80};
     uint8_t *copy = code + (size_t)turns_seat() * COPY_SIZE;
+    registers[REG_RIP] = (greg_t)copy;
+    if (detour) {
+        __asm__ volatile("wrgsbase %0" : : "r"(detour));
+        *copy++ = GS_PREFIX;
+    }
     memcpy(copy, pointer_to(in->pc), in->is.length);
     if (in->is.attributes & ZYDIS_ATTRIB_IS_RELATIVE) {
         int64_t distance = in->is.raw.disp.value + (int64_t)(in->pc - (uintptr_t)copy);
@@ -235,7 +269,6 @@ static void run_copy(const instruction *in, greg_t *registers)
     memcpy(copy + in->is.length, skip_red_zone, sizeof skip_red_zone);
     write_jump(copy + in->is.length + sizeof skip_red_zone, 0, copy_stub);
     after_copy = in->pc + in->is.length;
-    registers[REG_RIP] = (greg_t)copy;
 }
 
 static void follow(greg_t *registers, uintptr_t fault)
@@ -254,11 +287,13 @@ static void follow(greg_t *registers, uintptr_t fault)
     access_made accesses[ZYDIS_MAX_OPERAND_COUNT];
     size_t count = list_accesses(&in, registers, fault, accesses);
     access_begin(accesses, count, in.pc, (uintptr_t)registers[REG_RSP]);
-    pages_open(fault, registers[REG_ERR] & WRITE_FAULT);
+    uintptr_t detour = find_detour(&in, registers, fault);
+    if (!detour)
+        pages_open(fault, registers[REG_ERR] & WRITE_FAULT);
     if (is_branch(&in))
-        emulate(&in, *(uintptr_t *)pointer_to(accesses[0].address), registers);
+        emulate(&in, *(uintptr_t *)pointer_to(accesses[0].address + detour), registers);
     else
-        run_copy(&in, registers);
+        run_copy(&in, detour, registers);
 }
 
 static void set_handler(int number, void (*handler)(int, siginfo_t *, void *))
@@ -314,6 +349,7 @@ static void on_system_call(int number, siginfo_t *info, void *context)
 
 bool faults_catch(void)
 {
+    can_set_gs = getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE;
     set_handler(SIGSEGV, on_fault);
     set_handler(SIGSYS, on_system_call);
     return ZYAN_SUCCESS(

@@ -1,5 +1,6 @@
 /* A plugin can write anything into the listing, so nothing in it is trusted. */
 #include "stress/catalogue/listing.h"
+#include "stress/catalogue/module.h"
 
 #include "stress/catalogue/handles.h"
 #include "stress/catalogue/sanitizer.h"
@@ -177,6 +178,7 @@ static void free_plugin(const listed_plugin *plugin)
         free((void *)plugin->classes[i].members);
     }
     free(plugin->classes);
+    free(plugin->pointers.items);
     free(plugin->failure);
 }
 
@@ -331,6 +333,14 @@ static bool run_worker(catalogue *listed, const catalogue_plan *plan, problem *w
     return ok;
 }
 
+/* Once for the file, since making up each procedure's calls needs them. */
+static void find_pointers(listed_plugin *plugin)
+{
+    module file = module_open(plugin->info.path);
+    plugin->pointers = module_relocations(&file);
+    module_close(&file);
+}
+
 bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why)
 {
     *listed = (catalogue){.plugins = calloc(plan->paths.count + 1, sizeof(listed_plugin))};
@@ -344,6 +354,8 @@ bool catalogue_read(catalogue *listed, const catalogue_plan *plan, problem *why)
             *why = *listed->plugins[i].failure;
             return false;
         }
+        if (!plan->without_addresses)
+            find_pointers(&listed->plugins[i]);
     }
     return true;
 }

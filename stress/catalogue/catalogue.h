@@ -2,6 +2,7 @@
 #ifndef STRESS_CATALOGUE_CATALOGUE_H
 #define STRESS_CATALOGUE_CATALOGUE_H
 
+#include "stress/catalogue/relocations.h"
 #include "stress/text/words.h"
 
 #include <laneway/class.h>
@@ -20,7 +21,8 @@ typedef struct listed_plugin {
     listed_proc *procs; /* info.proc_count of them, in the order of lw_plugin_proc */
     lw_class_info *classes;
     size_t class_count;
-    problem *failure; /* why it did not load; else NULL */
+    relocations pointers; /* in its file, if addresses were wanted */
+    problem *failure;     /* why it did not load; else NULL */
 } listed_plugin;
 
 /* A policy's target that names nothing. */

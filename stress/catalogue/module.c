@@ -18,7 +18,6 @@ module module_open(const char *path)
 
 void module_close(module *file)
 {
-    free(file->relocations);
     elf_end(file->elf);
     if (file->descriptor >= 0)
         close(file->descriptor);
@@ -70,33 +69,31 @@ static int by_slot(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void index_relocations(module *file)
+relocations module_relocations(const module *file)
 {
+    relocations all = {0};
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; next_section(file, SHT_RELA, &section, &header);) {
         Elf_Data *entries = elf_getdata(section, NULL);
-        size_t room = file->relocation_count + (entries ? entries->d_size / sizeof(Elf32_Rela) : 0);
-        relocation *all = reallocarray(file->relocations, room + 1, sizeof *all);
-        if (!all)
+        size_t room = all.count + (entries ? entries->d_size / sizeof(Elf32_Rela) : 0);
+        relocation *items = reallocarray(all.items, room + 1, sizeof *items);
+        if (!items)
             break;
-        file->relocations = all;
+        all.items = items;
         GElf_Rela entry;
         for (int i = 0; gelf_getrela(entries, i, &entry); i++)
-            all[file->relocation_count++] =
-                (relocation){entry.r_offset, relocated(file, &header, &entry)};
+            items[all.count++] = (relocation){entry.r_offset, relocated(file, &header, &entry)};
     }
-    if (file->relocations)
-        qsort(file->relocations, file->relocation_count, sizeof(relocation), by_slot);
+    if (all.items)
+        qsort(all.items, all.count, sizeof *all.items, by_slot);
+    return all;
 }
 
-const relocation *module_relocation(module *file, uint64_t slot)
+const relocation *relocation_at(relocations all, uint64_t slot)
 {
-    if (!file->relocations)
-        index_relocations(file);
-    if (!file->relocations)
+    if (!all.items)
         return NULL;
-    return bsearch(&(relocation){.slot = slot}, file->relocations, file->relocation_count,
-                   sizeof(relocation), by_slot);
+    return bsearch(&(relocation){.slot = slot}, all.items, all.count, sizeof *all.items, by_slot);
 }
 
 extent module_literals(const module *file)

@@ -2,21 +2,16 @@
 #ifndef STRESS_CATALOGUE_MODULE_H
 #define STRESS_CATALOGUE_MODULE_H
 
+#include "stress/catalogue/relocations.h"
+
 #include <gelf.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-typedef struct relocation {
-    uint64_t slot;
-    uint64_t target; /* 0 if it is in another module */
-} relocation;
 
 typedef struct module {
     int descriptor;
     Elf *elf;
     bool is_x86_64;
-    relocation *relocations; /* by slot, once one is needed */
-    size_t relocation_count;
 } module;
 
 /* From an address to the end of its section. */
@@ -32,8 +27,11 @@ void module_close(module *file);
 
 extent module_at(const module *file, uint64_t address);
 
+/* The caller frees the items. */
+relocations module_relocations(const module *file);
+
 /* NULL if the loader stores no pointer at `slot`. */
-const relocation *module_relocation(module *file, uint64_t slot);
+const relocation *relocation_at(relocations all, uint64_t slot);
 
 /* Where string literals are kept. */
 extent module_literals(const module *file);

@@ -388,7 +388,7 @@ bool generate_c_calls(script *calls, const listed_plugin *plugin, size_t index, 
     self->seed = seed;
     self->why = why;
     if (proc->address && proc->info.signature->count > 0)
-        constants_find(&self->found, plugin->info.path, proc->address);
+        constants_find(&self->found, plugin, proc->address);
     bool ok = true;
     for (size_t round = 0; ok && round < ROUNDS && round < most; round++)
         ok = add_call(self, (draft){.info = &proc->info, .round = round}, NULL);

@@ -19,6 +19,7 @@ typedef struct block {
 
 typedef struct walk {
     module file;
+    relocations pointers;
     constants *found;
     ZydisDecoder decoder;
     block blocks[MOST_BLOCKS]; /* every one that was ever queued */
@@ -81,7 +82,10 @@ static void add_string(constants *found, const char *text)
 
 static void add_literals(const walk *self, bool all)
 {
-    for (extent rest = module_literals(&self->file); rest.size > 0;) {
+    extent rest = module_literals(&self->file);
+    if (!all && rest.size && !memmem(rest.bytes, rest.size, DESCRIPTOR_TAG, strlen(DESCRIPTOR_TAG)))
+        return;
+    while (rest.size > 0) {
         const char *text = (const char *)rest.bytes;
         size_t length = string_length(rest);
         if (length > 1 && (all || strstr(text, DESCRIPTOR_TAG)))
@@ -129,7 +133,7 @@ static bool note_pointers(walk *self, uint64_t address, unsigned depth)
     enum { WIDEST_GAP = 3 };
     bool any = false;
     for (size_t i = 0, gap = 0; depth > 0 && i < LONGEST_TABLE && gap < WIDEST_GAP; i++) {
-        const relocation *pointer = module_relocation(&self->file, address + i * sizeof address);
+        const relocation *pointer = relocation_at(self->pointers, address + i * sizeof address);
         uint64_t target = pointer ? pointer->target : 0;
         gap = target ? 0 : gap + 1;
         any |= target != 0;
@@ -171,7 +175,7 @@ static void note_load(walk *self, uint64_t address, const ZydisDecodedOperand *o
 {
     extent place = module_at(&self->file, address);
     size_t size = operand->size / 8U;
-    const relocation *pointer = module_relocation(&self->file, address);
+    const relocation *pointer = relocation_at(self->pointers, address);
     union {
         double wide;
         float narrow;
@@ -275,9 +279,10 @@ static void walk_block(walk *self, const block *start)
     }
 }
 
-void constants_find(constants *found, const char *path, uint64_t address)
+void constants_find(constants *found, const listed_plugin *plugin, uint64_t address)
 {
-    walk self = {.file = module_open(path), .found = found};
+    walk self = {
+        .file = module_open(plugin->info.path), .pointers = plugin->pointers, .found = found};
     ZydisDecoderInit(&self.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     bool followed = self.file.is_x86_64 && module_at(&self.file, address).is_code;
     if (followed)

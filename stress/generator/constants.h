@@ -3,6 +3,8 @@
 #ifndef STRESS_GENERATOR_CONSTANTS_H
 #define STRESS_GENERATOR_CONSTANTS_H
 
+#include "stress/catalogue/catalogue.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,6 +27,6 @@ typedef struct constants {
 
 /* Follows the x86-64 code at `address` through its calls within the file. For address 0 or another
  * architecture, it takes the whole file's strings. `found` must start as zeros. */
-void constants_find(constants *found, const char *path, uint64_t address);
+void constants_find(constants *found, const listed_plugin *plugin, uint64_t address);
 
 #endif

@@ -342,7 +342,7 @@ bool generate_calls(script *calls, const listed_plugin *plugin, size_t index, ui
     self->seed = seed;
     self->random = digest_bytes(seed, proc->info.name, strlen(proc->info.name));
     if (self->signature->count > 0)
-        constants_find(&self->found, plugin->info.path, proc->address);
+        constants_find(&self->found, plugin, proc->address);
     describe_object(self);
     /* An object for the plugin to call back is likelier than one that the plugin made. */
     if (*self->object &&

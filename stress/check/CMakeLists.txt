@@ -4,13 +4,16 @@ target_link_libraries(laneway_check
     PUBLIC laneway_generator PRIVATE PkgConfig::LIBDW PkgConfig::LIBELF ${CMAKE_DL_LIBS} m)
 
 # A runner holds the library itself, so that the host's code is one range of addresses.
-set(stage_sources runner/main.c runner/stage.c runner/turns.c)
+set(stage_sources runner/cast.c runner/main.c runner/stage.c runner/turns.c)
 set(host_objects $<TARGET_OBJECTS:laneway_objects>
                  $<TARGET_OBJECTS:laneway_calls> $<TARGET_OBJECTS:laneway_sandbox>)
 
 function(laneway_add_runner target name)
     add_executable(${target} ${stage_sources} ${ARGN})
-    target_link_libraries(${target} PRIVATE laneway_dependencies PkgConfig::SECCOMP m)
+    # The library would otherwise load libm for the plugin in every trial.
+    target_link_libraries(${target} PRIVATE laneway_dependencies PkgConfig::SECCOMP
+        -Wl,--push-state,--no-as-needed,-lm,--pop-state)
+    target_link_options(${target} PRIVATE LINKER:--wrap=lw_rxpa_add_procedure) # see runner/cast.h
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
     laneway_add_helper(${target})
     add_dependencies(laneway_check ${target})

@@ -15,10 +15,18 @@ typedef struct office {
     desk *desks;
     size_t desk_count;
     void (*task)(desk *at);
+    bool for_selected;    /* the task is for those subjects, or else for the others */
     pthread_mutex_t lock; /* for the rest, and the plan's `watch` */
     size_t next, done, total;
     bool stopped;
 } office;
+
+/* Whatever takes an object first may be called as its method, with or without a class. */
+static bool may_be_method(const listed_plugin *plugin, const lw_signature *signature)
+{
+    return plugin->class_count ||
+           (signature && signature->count && signature->parameters->type.kind == LW_KIND_OBJECT);
+}
 
 static bool list_subjects(office *work, problem *why)
 {
@@ -41,8 +49,9 @@ static bool list_subjects(office *work, problem *why)
                 pool_format(memory, "%s", info->policy_name),
                 info->overridden,
                 .claims = info->policy != LW_LEGACY || info->declared >= LW_DECLARED_REENTRANT};
+            all->runner.has_methods |= may_be_method(plugin, info->signature);
             POOL_APPEND(memory, all->subjects, all->subject_count, next);
-            work->total += 1U + next.selected;
+            work->total += next.selected ? 2 : 0;
         }
     }
     index_policies(all, memory);
@@ -194,8 +203,8 @@ static bool next_subject(office *work, desk *at)
     if (at->about && all->plan->watch &&
         !all->plan->watch(++work->done, work->total, at->about->name))
         work->stopped = work->report->interrupted = true;
-    while (work->next < all->subject_count && work->task == examine &&
-           !all->subjects[work->next].selected)
+    while (work->next < all->subject_count &&
+           all->subjects[work->next].selected != work->for_selected)
         work->next++;
     at->about =
         work->stopped || work->next == all->subject_count ? NULL : &all->subjects[work->next++];
@@ -220,9 +229,10 @@ static void *do_job(void *data)
 }
 
 /* A job whose thread cannot be started leaves its share to the others. */
-static bool share_out(office *work, void (*task)(desk *), problem *why)
+static bool share_out(office *work, void (*task)(desk *), bool for_selected, problem *why)
 {
     work->task = task;
+    work->for_selected = for_selected;
     work->next = 0;
     job *jobs = pool_array(&work->report->memory, work->desk_count, sizeof *jobs);
     size_t started = 1;
@@ -251,14 +261,48 @@ static desk *seasoned_desk(const office *work)
     return each;
 }
 
+static bool any_subject(const inquiry *all, bool (*test)(const subject *))
+{
+    for (size_t i = 0; i < all->subject_count; i++)
+        if (test(&all->subjects[i]))
+            return true;
+    return false;
+}
+
+static bool shares_state(const subject *which)
+{
+    return which->touch_count > 0;
+}
+
+static bool survey_others(office *work, problem *why)
+{
+    for (size_t i = 0; i < work->all.subject_count; i++)
+        work->total += !work->all.subjects[i].selected;
+    bool done = share_out(work, survey, false, why);
+    if (done)
+        index_touches(&work->all, &work->report->memory);
+    return done;
+}
+
+/* Procedures that were not selected matter as partners, as siblings in a session, for the mistakes
+ * in their given calls, and to the advice on a plugin that is unsafe. Otherwise they are not run.
+ */
+static bool investigate(office *work, problem *why)
+{
+    const inquiry *all = &work->all;
+    if (!share_out(work, survey, true, why))
+        return false;
+    if (any_subject(all, shares_state) || all->has_sessions || all->plan->calls.count)
+        return survey_others(work, why) && share_out(work, examine, true, why);
+    return share_out(work, examine, true, why) &&
+           (!any_subject(all, is_refuted) || survey_others(work, why));
+}
+
 bool check_run(const check_plan *plan, check_report *report, problem *why)
 {
     *report = (check_report){0};
     office work = {.all.plan = plan, .report = report, .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool done = open_office(&work, plan->jobs, why) && share_out(&work, survey, why);
-    if (done)
-        index_touches(&work.all, &report->memory);
-    done = done && share_out(&work, examine, why);
+    bool done = open_office(&work, plan->jobs, why) && investigate(&work, why);
     for (size_t i = 0; i < work.all.subject_count; i++)
         if (work.all.subjects[i].selected && !work.all.subjects[i].examined)
             work.all.subjects[i].obstacle = INTERRUPTED;

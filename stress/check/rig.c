@@ -139,16 +139,18 @@ void rig_close(rig *opened)
     opened->plan = NULL;
 }
 
-static void set_out(trial *run, const char *policy, const score *what, bool recorded, bool brief)
+static void set_out(const rig *on, const score *what, bool brief)
 {
-    run->recorded = recorded;
+    trial *run = on->shared;
+    run->recorded = on->records;
+    run->has_methods = on->plan->has_methods;
     run->brief = brief;
     run->step_count = (uint32_t)what->count;
     run->status = 0;
     run->snags = run->event_count = run->file_count = 0;
     memcpy(run->steps, what->steps, what->count * sizeof *what->steps);
     memset(run->outcomes, 0, what->count * sizeof *run->outcomes);
-    snprintf(run->policy, sizeof run->policy, "%s", policy);
+    snprintf(run->policy, sizeof run->policy, "%s", on->policy);
     char *end = run->script;
     for (size_t i = 0; i < what->line_count; i++)
         end = stpcpy(end, what->lines[i]->text) + 1;
@@ -195,7 +197,7 @@ static char *drain_log(int log, pool **memory)
 take rig_run(rig *on, const score *what, bool brief, pool **memory)
 {
     trial *run = on->shared;
-    set_out(run, on->policy, what, on->records, brief);
+    set_out(on, what, brief);
     if (!on->broken && (send(on->line, "t", 1, MSG_NOSIGNAL) != 1 || !hear(on)))
         on->broken = !problem_set(&on->why, PROBLEM_SYSTEM, "the checker's runner has gone");
     take result = {.of = what,
@@ -218,10 +220,15 @@ take rig_run(rig *on, const score *what, bool brief, pool **memory)
 bool rig_become(const rig_plan *plan, const char *policy, const score *what, size_t victim,
                 uint64_t wrong_digest, problem *why)
 {
-    rig self = {.plan = plan, .memory = -1, .line = -1, .log = -1};
+    rig self = {.plan = plan,
+                .policy = policy,
+                .records = !plan->plain,
+                .memory = -1,
+                .line = -1,
+                .log = -1};
     pool *memory = NULL;
     if (share_memory(&self, why) && self.shared) {
-        set_out(self.shared, policy, what, !plan->plain, false);
+        set_out(&self, what, false);
         self.shared->victim = (uint16_t)victim;
         self.shared->wrong_digest = wrong_digest;
         launch how = {.memory = self.memory, .line = NO_LINE_TO_RUNNER, .log = -1};

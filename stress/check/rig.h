@@ -9,6 +9,7 @@ typedef struct rig_plan {
     words paths;
     const char *declarations; /* as in lw_load_options */
     bool unconfined;
+    bool has_methods;    /* as in a trial */
     bool plain;          /* use the runner that has no recorder */
     const char *preload; /* a sanitizer's runtime, or NULL */
 } rig_plan;

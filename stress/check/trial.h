@@ -82,7 +82,8 @@ enum {
 typedef struct trial {
     /* The score */
     bool recorded;
-    bool brief; /* leave out the later calls once it has been costly */
+    bool brief;       /* leave out the later calls once it has been costly */
+    bool has_methods; /* so a call may reach a procedure that the score does not name */
     uint32_t step_count;
     /* Performed in the command's own process, it exits with 1 if this step has this outcome. */
     uint16_t victim;

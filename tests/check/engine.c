@@ -78,6 +78,18 @@ TEST(a_conversion_descriptor_races_only_if_it_is_shared)
     assert_int_equal(both[1].verdict, VERDICT_CLEAN);
 }
 
+TEST(a_page_that_faults_often_behaves_as_any_other)
+{
+    assert_int_equal(check("*.labours")->verdict, VERDICT_CLEAN);
+}
+
+TEST(a_call_may_name_its_procedure_in_any_case)
+{
+    assert_true(script_add(&plan.calls, "SUBJECTS.Own_Buffer 1", NULL, &why));
+    assert_true(script_add(&plan.calls, "setup Subjects.PREPARE", NULL, &why));
+    assert_int_equal(check("*.own_buffer")->verdict, VERDICT_CLEAN);
+}
+
 TEST(finalisers_do_not_race_with_each_other)
 {
     assert_int_equal(check("*.finalises")->verdict, VERDICT_CLEAN);
@@ -153,6 +165,24 @@ TEST(shards_divide_the_procedures)
     assert_int_equal(report.plugins->procedure_count, 2);
     assert_string_equal(some[0].name, "unmarked.count");
     assert_string_equal(some[1].name, "unmarked.tune");
+}
+
+static size_t pieces_of_work;
+
+static bool count_work(size_t done, size_t total, const char *procedure)
+{
+    (void)procedure;
+    pieces_of_work = done;
+    return done <= total;
+}
+
+TEST(other_procedures_are_run_only_for_one_that_shares_state)
+{
+    plan = (check_plan){.paths = {unmarked, 1}, .watch = count_work};
+    assert_true(check("*.negate")->proposed);
+    assert_int_equal(pieces_of_work, 2);
+    assert_false(check("*.scale")->proposed);
+    assert_int_equal(pieces_of_work, 2 + 3);
 }
 
 static const check_procedure *check_tuned_under(const char *policy)

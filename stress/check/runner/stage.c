@@ -4,6 +4,7 @@
 #include "stress/calls/digest.h"
 #include "stress/calls/notation.h"
 #include "stress/check/recorder/recorder.h"
+#include "stress/check/runner/cast.h"
 #include "stress/check/runner/turns.h"
 #include "stress/sandbox/sandbox.h"
 #include "stress/text/text.h"
@@ -402,7 +403,8 @@ void stage_perform(trial *run, words paths, const lw_load_options *options, bool
     for (const char *line = run->script; *line; line += strlen(line) + 1)
         if (!script_add(&stage.lines, line, NULL, &run->why))
             fail();
-    if (lw_gate_create(&(lw_gate_options){.policy = LW_REENTRANT}, &stage.gate) != LW_OK) {
+    if ((!run->has_methods && !cast_only(&stage.lines)) ||
+        lw_gate_create(&(lw_gate_options){.policy = LW_REENTRANT}, &stage.gate) != LW_OK) {
         problem_no_memory(&run->why);
         fail();
     }

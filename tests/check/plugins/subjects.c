@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 RXPA_PLUGIN_PROCESS_REENTRANT
 
@@ -166,6 +167,30 @@ PROCEDURE(converts_alone)
     iconv_close(own);
 }
 
+/* Works two pages hard enough for the recorder to mirror them, and aborts if they then behave
+ * unlike any other memory. */
+PROCEDURE(labours)
+{
+    enum { PAGE = 4096, TURNS = 20 };
+    static pthread_mutex_t working = PTHREAD_MUTEX_INITIALIZER;
+    static _Alignas(PAGE) volatile struct __attribute__((packed)) {
+        uint64_t first;
+        char gap[PAGE - sizeof(uint64_t) - 1];
+        uint64_t across;
+        char rest[PAGE - sizeof(uint64_t) + 1];
+    } pages;
+    pthread_mutex_lock(&working);
+    for (int i = 0; i < TURNS; i++) {
+        pages.first += 3;
+        pages.across += 0x101;
+    }
+    if (pages.first != UINT64_C(3) * TURNS || pages.across != UINT64_C(0x101) * TURNS)
+        abort();
+    if (madvise((void *)&pages, sizeof pages, MADV_DONTNEED) != 0 || pages.first || pages.across)
+        abort();
+    pthread_mutex_unlock(&working);
+}
+
 LOADFUNCS
 converter = iconv_open("ASCII", "UTF-8");
 ADDPROC(scratch, "subjects.scratch", "b", ".string", "n=.int");
@@ -185,4 +210,5 @@ ADDPROC(remembers, "subjects.remembers", "b", ".void", "n=.int");
 ADDPROC(toils, "subjects.toils", "b", ".void", "n=.int");
 ADDPROC(converts, "subjects.converts", "b", ".void", "");
 ADDPROC(converts_alone, "subjects.converts_alone", "b", ".void", "");
+ADDPROC(labours, "subjects.labours", "b", ".void", "");
 ENDLOADFUNCS

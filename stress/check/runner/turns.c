@@ -1,5 +1,6 @@
 #include "stress/check/runner/turns.h"
 
+#include "platform/system.h"
 #include "stress/check/trace.h"
 
 #include <errno.h>
@@ -8,7 +9,8 @@
 
 static struct {
     bool taken;
-    sem_t turn;
+    sem_t turn;            /* which ThreadSanitizer understands */
+    _Atomic uint32_t bell; /* counts the turns given, for the thread to sleep on */
 } seats[MOST_THREADS];
 
 static _Thread_local int own_seat = NO_SEAT;
@@ -36,11 +38,14 @@ void turns_cancel(int seat)
     seats[seat].taken = false;
 }
 
+/* Not sem_wait: that reads libc's data on its way to sleep, and so would open a watched page while
+ * the next thread is running. */
 static void await_turn(void)
 {
     int error = errno;
-    while (sem_wait(&seats[own_seat].turn) != 0)
-        continue;
+    _Atomic uint32_t *bell = &seats[own_seat].bell;
+    for (uint32_t heard = *bell; sem_trywait(&seats[own_seat].turn) != 0; heard = *bell)
+        lw_sleep_on(bell, heard, LW_FOREVER);
     if (departing) {
         departing = false;
         pthread_mutex_lock(&departure);
@@ -57,6 +62,8 @@ static void pass_turn(void)
         next = (next + 1) % MOST_THREADS;
     while (!seats[next].taken);
     sem_post(&seats[next].turn);
+    seats[next].bell++;
+    lw_wake(&seats[next].bell);
 }
 
 void turns_sit(int seat)

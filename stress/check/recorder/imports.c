@@ -33,8 +33,9 @@ static _Thread_local uintptr_t last_seen;
 /* The linker's bounds for the runner's code, which includes the library's. */
 extern const char __executable_start[], etext[]; // NOLINT(bugprone-reserved-identifier)
 
-static void redirect(uintptr_t *slot, const char *name, bool from_plugin)
+static void redirect(const module *of, uintptr_t *slot, const char *name)
 {
+    bool from_plugin = of->role == MODULE_PLUGIN;
     known_function is = function_named(name);
     if (!*slot || import_count == MOST_IMPORTS || (!from_plugin && is.role == ROLE_NONE))
         return;
@@ -57,7 +58,10 @@ static uintptr_t dynamic_entry(const module *of, ElfW(Sxword) tag)
     return 0;
 }
 
-static void redirect_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) size, size_t first)
+typedef void slot_visitor(const module *of, uintptr_t *slot, const char *name);
+
+static void visit_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) size, size_t first,
+                        slot_visitor *visit)
 {
     const ElfW(Rela) *relocations = pointer_to(dynamic_entry(of, table));
     const ElfW(Sym) *symbols = pointer_to(dynamic_entry(of, DT_SYMTAB));
@@ -67,11 +71,19 @@ static void redirect_table(const module *of, ElfW(Sxword) table, ElfW(Sxword) si
         uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
         bool is_call = type == R_X86_64_JUMP_SLOT ||
                        (type == R_X86_64_GLOB_DAT && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC);
-        const char *name = names + symbol->st_name;
         if (is_call && (symbol->st_shndx == SHN_UNDEF || of->role != MODULE_PLUGIN))
-            redirect(pointer_to(of->base + relocations[i].r_offset), name,
-                     of->role == MODULE_PLUGIN);
+            visit(of, pointer_to(of->base + relocations[i].r_offset), names + symbol->st_name);
     }
+}
+
+static void visit_slots(const module *of, slot_visitor *visit)
+{
+    void *relro = pointer_to(of->relro_start);
+    mprotect(relro, of->relro_end - of->relro_start, PROT_READ | PROT_WRITE);
+    visit_table(of, DT_JMPREL, DT_PLTRELSZ, 0, visit);
+    /* Most relocations name no symbol, and those come first. */
+    visit_table(of, DT_RELA, DT_RELASZ, dynamic_entry(of, DT_RELACOUNT), visit);
+    mprotect(relro, of->relro_end - of->relro_start, PROT_READ);
 }
 
 static void redirect_host_pointers(const module *of)
@@ -82,7 +94,7 @@ static void redirect_host_pointers(const module *of)
     for (uintptr_t at = start; at + sizeof at <= end; at += sizeof at) {
         uintptr_t *slot = pointer_to(at);
         if (*slot > (uintptr_t)__executable_start && *slot < (uintptr_t)etext)
-            redirect(slot, "", true);
+            redirect(of, slot, "");
     }
     /* A pointer to the table of them is as dull as they are. */
     for (uintptr_t at = start; first < import_count && at + sizeof at <= end; at += sizeof at)
@@ -92,14 +104,23 @@ static void redirect_host_pointers(const module *of)
 
 void imports_redirect(const module *of)
 {
-    void *relro = pointer_to(of->relro_start);
-    mprotect(relro, of->relro_end - of->relro_start, PROT_READ | PROT_WRITE);
-    redirect_table(of, DT_JMPREL, DT_PLTRELSZ, 0);
-    /* Most relocations name no symbol, and those come first. */
-    redirect_table(of, DT_RELA, DT_RELASZ, dynamic_entry(of, DT_RELACOUNT));
-    mprotect(relro, of->relro_end - of->relro_start, PROT_READ);
+    visit_slots(of, redirect);
     if (of->role == MODULE_PLUGIN)
         redirect_host_pointers(of);
+}
+
+static void replace_memset(const module *of, uintptr_t *slot, const char *name)
+{
+    (void)of;
+    if (strcmp(name, "memset") == 0)
+        *slot = (uintptr_t)plain_memset;
+}
+
+void imports_spare_decoder(void)
+{
+    const module *decoder = module_of(decoder_address());
+    if (decoder)
+        visit_slots(decoder, replace_memset);
 }
 
 void imports_forget(uintptr_t start, uintptr_t end)

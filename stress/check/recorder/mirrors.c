@@ -18,6 +18,7 @@ typedef struct candidate {
     uintptr_t page;
     unsigned openings;
     bool mirrored;
+    uint8_t protection; /* of the page, once it is mirrored */
 } candidate;
 
 static candidate candidates[MIRRORS];
@@ -58,6 +59,7 @@ void mirror_if_busy(uintptr_t page)
         return;
     if (it->page != page)
         *it = (candidate){.page = page};
+    it->protection = PROT_READ | PROT_WRITE;
     if (++it->openings == OFTEN)
         it->mirrored = make_mirror(page);
 }
@@ -68,6 +70,21 @@ uintptr_t mirror_of(uintptr_t address, size_t size)
     return it->mirrored && address - it->page < PAGE && address - it->page + size <= PAGE
                ? mirror_for(address)
                : 0;
+}
+
+void mirrors_note_protection(uintptr_t start, uintptr_t end, int protection)
+{
+    for (size_t i = 0; i < MIRRORS && start + i * PAGE < end; i++) {
+        candidate *it = candidate_for(start + i * PAGE);
+        if (it->mirrored && it->page >= start && it->page < end)
+            it->protection = (uint8_t)protection;
+    }
+}
+
+bool is_mirrored_with(uintptr_t page, int protection)
+{
+    const candidate *it = candidate_for(page);
+    return it->mirrored && it->page == page && it->protection == protection;
 }
 
 void mirrors_forget(uintptr_t start, uintptr_t end)

@@ -45,6 +45,7 @@ static void protect(uintptr_t start, uintptr_t end, int protection)
 {
     system_call(SYS_mprotect,
                 (uintptr_t[ARGUMENT_REGISTERS]){start, end - start, (uintptr_t)protection});
+    mirrors_note_protection(start, end, protection);
 }
 
 static region *region_of(uintptr_t address)
@@ -175,11 +176,16 @@ void pages_close(void)
     }
 }
 
+/* Only where opening and closing the page would change nothing, so that the trace is the same
+ * whenever the mirror was made. */
 uintptr_t pages_bypass(uintptr_t address, size_t size, bool writing)
 {
-    const region *within = region_of(address);
-    /* pages_open must see the first write to the runtime's data. */
-    return !within || (writing && within->protection != PROT_NONE) ? 0 : mirror_of(address, size);
+    uintptr_t page = address & -(uintptr_t)PAGE;
+    const region *within = region_of(page);
+    if (!within || (writing && within->protection != PROT_NONE) ||
+        !is_mirrored_with(page, relaxed(tally_of(page, within)->protection)))
+        return 0;
+    return mirror_of(address, size);
 }
 
 static void lapse(uintptr_t page, bool of_writes)

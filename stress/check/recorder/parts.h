@@ -118,6 +118,9 @@ void mirror_if_busy(uintptr_t page);
 /* The same bytes at an address that is not watched; or 0. */
 uintptr_t mirror_of(uintptr_t address, size_t size);
 
+void mirrors_note_protection(uintptr_t start, uintptr_t end, int protection);
+bool is_mirrored_with(uintptr_t page, int protection);
+
 /* Makes ordinary memory again of those pages that have mirrors, and leaves them open. */
 void mirrors_forget(uintptr_t start, uintptr_t end);
 
@@ -153,6 +156,10 @@ extern _Thread_local unsigned outcall_count;
 void imports_redirect(const module *of);
 void imports_forget(uintptr_t start, uintptr_t end);
 
+/* The decoder calls memset, and libc's reads its own data. Once that is watched, every fault would
+ * cost another. */
+void imports_spare_decoder(void);
+
 /* Notes that code at `pc` uses this address. If it only reads an import slot, gives what is there;
  * else 0. */
 uintptr_t use_import_slot(uintptr_t address, bool writing, uintptr_t pc);
@@ -172,6 +179,8 @@ void clock_sleep(struct timespec length, bool is_deadline);
 
 bool processor_can_record(void);
 bool faults_catch(void);
+uintptr_t decoder_address(void);
+void *plain_memset(void *start, int byte, size_t count);
 
 /* Code that calls import_called with this index; or, while they rest, goes straight to the target.
  */

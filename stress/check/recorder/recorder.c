@@ -27,6 +27,7 @@ const char *recorder_probe(void)
     if (!heap_reserve())
         return "there is no room for the watched heap";
     modules_note_host();
+    imports_spare_decoder();
     return NULL;
 }
 

@@ -74,6 +74,18 @@ bool processor_can_record(void)
     return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE);
 }
 
+uintptr_t decoder_address(void)
+{
+    return (uintptr_t)ZydisDecoderDecodeFull;
+}
+
+void *plain_memset(void *start, int byte, size_t count)
+{
+    void *at = start;
+    __asm__ volatile("rep stosb" : "+D"(at), "+c"(count) : "a"(byte) : "memory");
+    return start;
+}
+
 /* push $word; jmp *0(%rip); .quad stub */
 static void write_jump(uint8_t *at, uint32_t word, void (*stub)(void))
 {

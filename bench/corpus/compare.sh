@@ -7,7 +7,8 @@ source "$(dirname "$0")/../../scripts/toolchain.sh"
 
 usage() {
     echo "usage: bench/corpus/compare.sh [build|laneway|helgrind|tsan|scaling|report]..."
-    echo "With no step, takes all six. RUNS (default 10) is how often a tool runs each plugin."
+    echo "With no step, takes all six. RUNS is how often a tool runs each plugin: by default 10,"
+    echo "but 1 for Helgrind."
 }
 
 export LC_ALL=C
@@ -15,8 +16,9 @@ source=$PWD
 release=$source/build/release
 sanitized=$source/build/tsan
 results=$source/build/corpus
-runs=${RUNS:-10}
+declare -A usual_runs=([laneway]=10 [helgrind]=1 [tsan]=10)
 reported=66 # the peers' exit status when they have found something
+timed_out=124
 
 build_all() {
     need_packages "${build_packages[@]}" libcmocka-dev clang valgrind
@@ -52,7 +54,7 @@ verdict() {
     laneway:1) echo unsafe ;;
     laneway:3) echo inconclusive ;;
     laneway:*) return 1 ;;
-    *:"$reported" | *:124 | *:134 | *:139) echo unsafe ;;
+    *:"$reported" | *:"$timed_out" | *:134 | *:139) echo unsafe ;;
     *) return 1 ;;
     esac
 }
@@ -70,6 +72,7 @@ timed() {
 # runs. That is all of Laneway's report, but only a peer's verdict, since its text holds addresses.
 measure() {
     local tool=$1 name label beside plugins run said answer
+    local runs=${RUNS:-${usual_runs[$tool]}}
     while read -r name label _ _ _ beside _; do
         plugins=("$name.rxplugin")
         [[ $beside == - ]] || plugins+=("$beside.rxplugin")
@@ -83,6 +86,7 @@ measure() {
             answer=$said
             [[ $tool != laneway ]] || answer=$(cksum <"$name.log")
             echo "$tool $name $label $said $microseconds ${answer%% *}"
+            ((status != timed_out)) || break # it is caught, and each further run would take as long
         done
     done < <(grep '^[a-z]' "$source/tests/corpus/plugins.txt")
 }

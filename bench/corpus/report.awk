@@ -97,6 +97,8 @@ function print_goals(    peer, speed, growth) {
     goal(speed >= 10, sprintf("median time 10 times less than Helgrind's: %.1f times", speed))
     goal(slowest["laneway"] <= 5000, "no plugin, and so no procedure, takes over 5 s")
     goal(!wide_refused && growth <= 15, sprintf("500 procedures are clean in at most 15 times the time of 50: %.1f times", growth))
+    growth = size_ms[5000] / size_ms[500]
+    goal(!wide_refused && growth <= 15, sprintf("5,000 in at most 15 times the time of 500: %.1f times", growth))
 }
 
 END {

@@ -300,6 +300,7 @@ static long perform(long number, uintptr_t *arguments, sigset_t *mask)
         break;
     case SYS_munmap:
         modules_forget(arguments[0], arguments[0] + arguments[1]);
+        mirrors_forget(arguments[0], arguments[0] + arguments[1]);
         break;
     case SYS_madvise: /* shared memory would take the advice otherwise */
         mirrors_forget(arguments[0], arguments[0] + arguments[1]);

@@ -8,9 +8,9 @@
 #include <semaphore.h>
 
 static struct {
-    bool taken;
     sem_t turn;            /* which ThreadSanitizer understands */
     _Atomic uint32_t bell; /* counts the turns given, for the thread to sleep on */
+    bool taken;
 } seats[MOST_THREADS];
 
 static _Thread_local int own_seat = NO_SEAT;

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 
 /* Making a mirror costs about as much as this many openings. */
-enum { OFTEN = 6, MIRRORS = 1024 };
+enum { OFTEN = 20, MIRRORS = 1024 };
 
 /* Fixed, lest the moment when they are first needed should change the plugin's addresses. */
 #define FIRST_MIRROR ((uintptr_t)0x2c << 40)

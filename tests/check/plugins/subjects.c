@@ -171,7 +171,7 @@ PROCEDURE(converts_alone)
  * unlike any other memory. */
 PROCEDURE(labours)
 {
-    enum { PAGE = 4096, TURNS = 20 };
+    enum { PAGE = 4096, TURNS = 30 };
     static pthread_mutex_t working = PTHREAD_MUTEX_INITIALIZER;
     static _Alignas(PAGE) volatile struct __attribute__((packed)) {
         uint64_t first;

@@ -26,8 +26,10 @@ LWL_INLINE bool lwl_take(lua_State *L, int index, lw_kind kind, lw_value *value,
 {
     if (LWL_UNLIKELY(numbers->more & ~(kind == LW_KIND_STRING ? LW_ONLY_TEXT : 0)))
         lw_value_clear(value);
-    numbers->integer = 0;
-    numbers->real = 0;
+    if (kind != LW_KIND_INT)
+        numbers->integer = 0;
+    if (kind != LW_KIND_FLOAT)
+        numbers->real = 0;
     int suits = 0;
     size_t length = 0;
     switch (kind) {

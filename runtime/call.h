@@ -105,10 +105,13 @@ LW_INLINE void lw_call_note_float(void)
         lw_top->untidy = true;
 }
 
-/* Whether this thread has a procedure that has yet to return. */
-LW_INLINE bool lw_calls_may_have_handles(void)
+/* Whether a procedure or a hook is running in the frame, or in one around it. The host's own gates
+ * and holds are given no values. */
+LW_INLINE bool lw_calls_run_from(const lw_frame *frame)
 {
-    return lw_top->depth > lw_frame_call(lw_top)->delivering || lw_frames_any_suspended();
+    while (frame->gate && !frame->gate->tenant)
+        frame = frame->outer;
+    return frame->depth > 0;
 }
 
 #endif

@@ -23,13 +23,21 @@ static void unshield(lw_call_state *call)
     lw_chores_let_go(vm);
 }
 
+/* Frees the spares, or leaves that to a call that may have handles to them. */
+static void settle_spares(lw_frame *frame)
+{
+    lw_spares *spares = &lw_frame_call(frame->base)->spares;
+    if (spares->exist && lw_calls_run_from(frame->outer))
+        lw_frame_soil(frame->outer, &lw_call_tenant);
+    else if (!lw_frames_any_suspended())
+        lw_spares_free(spares);
+}
+
 /* Finalisers may remove children, and a stale child may have been given a payload. */
 static LW_NOINLINE void settle(lw_frame *frame, lw_vm *failed)
 {
-    lw_spares *spares = &lw_frame_call(frame->base)->spares;
     for (;; failed = NULL) {
-        if (frame->depth == 1 && !lw_frames_any_suspended())
-            lw_spares_free(spares);
+        settle_spares(frame);
         if (!lw_unsettled.first)
             return;
         lw_chores_settle_after(failed);
@@ -71,6 +79,8 @@ static void set_aside(lw_frame *frame, bool aside)
         destination->suspended_calls = (uint8_t)(destination->suspended_calls + (aside ? 1 : -1));
     call->left_bad_text = lw_call_left_bad_text(call);
     call->suspects = NULL;
+    if (!aside && lw_frame_call(frame->base)->spares.exist)
+        lw_frame_soil(frame, &lw_call_tenant);
 }
 
 static void evict(lw_frame *frame)

@@ -70,6 +70,8 @@ lw_status lw_conclude(lw_frame *frame)
     lw_value_blank(&call->result);
     lw_value_blank(&call->signal);
     call->delivering = false;
+    /* A thread of the plugin's own, which cannot find this frame, may have given them buffers. */
+    frame->tenant = &lw_call_tenant;
 
     if (LW_UNLIKELY(lw_unsettled.first))
         lw_frame_soil(frame, &lw_call_tenant);

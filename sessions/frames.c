@@ -138,5 +138,6 @@ void lw_frame_tidy(lw_frame *frame)
         tidy_locals(frame);
     reset_scratch(frame);
     frame->untidy = false;
-    lw_reserve_age(frame->reserve);
+    if (lw_reserve_age(frame->reserve))
+        frame->untidy = frame->outer->untidy = true;
 }

@@ -49,7 +49,7 @@ struct lw_frame {
     void *cookie;             /* for leaving the gate's session */
     size_t depth;             /* 0 for the base, which is no call */
     const lw_tenant *tenant;  /* NULL while the locals have never needed tidying */
-    bool untidy;              /* the locals or the scratch need tidying after this call */
+    bool untidy;              /* the locals, the scratch or the reserve need care after this call */
     bool soiled;              /* the locals do */
     alignas(LW_CACHE_LINE) unsigned char locals[LW_FRAME_LOCALS]; /* zero at first */
     lw_frame *base;

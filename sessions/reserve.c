@@ -6,12 +6,17 @@
 #include <laneway/allocator.h>
 #include <laneway/limits.h>
 
+#include <stdatomic.h>
+
 enum { LEAST_BITS = 5, LARGEST = 1 << (LEAST_BITS + LW_SHELVES / 4) };
 
-/* The clock is read once in so many calls. */
-enum { CALLS_A_LOOK = 16 };
-
+/* A review is due after this long; or after a call for every so many bytes, since by then aging the
+ * reserve has cost about as much as filling it again would. */
 static const lw_nanoseconds REVIEW_INTERVAL = 1000000000;
+enum { BYTES_A_CALL = 32 };
+
+/* The sum of every thread's excess. It guards no memory, so it is relaxed. */
+static atomic_size_t all_excess;
 
 typedef struct lw_shelved {
     struct lw_shelved *next;
@@ -51,14 +56,36 @@ LW_INLINE void *pop(lw_reserve *reserve, size_t index)
     return block;
 }
 
+static size_t excess_of(size_t quota_bytes)
+{
+    return quota_bytes > LW_SMALL_RESERVE ? quota_bytes - LW_SMALL_RESERVE : 0;
+}
+
+/* False, and no change, if that would pass the thread's limit or the process's. */
+static bool set_quota_bytes(lw_reserve *reserve, size_t bytes)
+{
+    if (bytes > LW_MAX_RESERVE)
+        return false;
+    size_t old = excess_of(reserve->quota_bytes);
+    size_t wanted = excess_of(bytes);
+    size_t all = atomic_load_explicit(&all_excess, memory_order_relaxed);
+    do {
+        if (all - old + wanted > LW_MAX_ALL_RESERVES)
+            return false;
+    } while (wanted != old &&
+             !atomic_compare_exchange_weak_explicit(&all_excess, &all, all - old + wanted,
+                                                    memory_order_relaxed, memory_order_relaxed));
+    reserve->quota_bytes = bytes;
+    return true;
+}
+
 static LW_NOINLINE void *allocate(lw_reserve *reserve, size_t size)
 {
     size = lw_reserve_round(size);
     lw_shelf *shelf = reserve && has_shelf(size) ? &reserve->shelves[shelf_for(size)] : NULL;
-    if (shelf && shelf->refused > 0 && reserve->quota_bytes + size <= LW_MAX_RESERVE) {
+    if (shelf && shelf->refused > 0 && set_quota_bytes(reserve, reserve->quota_bytes + size)) {
         shelf->refused--;
         shelf->quota++;
-        reserve->quota_bytes += size;
     }
     void *block = lw_allocate(size);
     if (block || !reserve || reserve->bytes == 0)
@@ -99,20 +126,21 @@ static void clear(lw_reserve *reserve, size_t index, uint32_t count)
     lw_shelf *shelf = &reserve->shelves[index];
     for (uint32_t i = 0; i < count; i++)
         lw_free(pop(reserve, index));
-    reserve->quota_bytes -= (shelf->quota - shelf->count) * size_on(index);
+    set_quota_bytes(reserve, reserve->quota_bytes - (shelf->quota - shelf->count) * size_on(index));
     *shelf = (lw_shelf){shelf->first, shelf->count, .quota = shelf->count, .fewest = shelf->count};
 }
 
-void lw_reserve_review(lw_reserve *reserve)
+bool lw_reserve_review(lw_reserve *reserve)
 {
-    if (++reserve->calls % CALLS_A_LOOK != 0)
-        return;
     lw_nanoseconds now = lw_now_roughly();
-    if (now - reserve->reviewed < REVIEW_INTERVAL)
-        return;
-    reserve->reviewed = now;
-    for (size_t i = 0; i < LW_SHELVES; i++)
-        clear(reserve, i, reserve->shelves[i].fewest);
+    if (++reserve->calls > reserve->quota_bytes / BYTES_A_CALL ||
+        now - reserve->reviewed >= REVIEW_INTERVAL) {
+        reserve->calls = 0;
+        reserve->reviewed = now;
+        for (size_t i = 0; i < LW_SHELVES; i++)
+            clear(reserve, i, reserve->shelves[i].fewest);
+    }
+    return reserve->bytes > LW_SMALL_RESERVE;
 }
 
 void lw_trim(void)

@@ -33,7 +33,7 @@ typedef struct lw_reserve {
     size_t bytes;       /* on the shelves */
     size_t quota_bytes; /* that they have room for */
     bool is_used;
-    unsigned calls;
+    unsigned calls; /* since the last review */
     lw_nanoseconds reviewed;
     lw_shelf shelves[LW_SHELVES];
 } lw_reserve;
@@ -47,14 +47,13 @@ void *lw_reserve_take(size_t size) __attribute__((malloc));
 /* `size` is what the block was taken for, or what that rounds to. */
 void lw_reserve_give(void *block, size_t size);
 
-/* Now and then frees what has gone unused for a while. */
-void lw_reserve_review(lw_reserve *reserve);
+/* Now and then frees what has gone unused for a while. Gives whether much is left. */
+bool lw_reserve_review(lw_reserve *reserve);
 
-/* For the end of a call. */
-LW_INLINE void lw_reserve_age(lw_reserve *reserve)
+/* For the end of a call. Gives whether the next call must do it too, however little that needs. */
+LW_INLINE bool lw_reserve_age(lw_reserve *reserve)
 {
-    if (LW_UNLIKELY(reserve->quota_bytes > LW_SMALL_RESERVE))
-        lw_reserve_review(reserve);
+    return LW_UNLIKELY(reserve->quota_bytes > LW_SMALL_RESERVE) && lw_reserve_review(reserve);
 }
 
 #endif

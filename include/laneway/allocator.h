@@ -23,8 +23,9 @@ LW_BEGIN_DECLS
 LW_API lw_status lw_use_allocator(const lw_allocator *allocator);
 
 /* A thread whose calls keep needing the same memory holds on to it between them, up to
- * LW_MAX_RESERVE. This frees it, for a thread that is about to be idle. So do lw_vm_destroy and the
- * thread's end; and later calls free what has gone unused for a second. [any thread] */
+ * LW_MAX_RESERVE and LW_MAX_ALL_RESERVES. This frees it, for a thread that is about to be idle. So
+ * do lw_vm_destroy and the thread's end; and later calls free what has gone unused for a second.
+ * [any thread] */
 LW_API void lw_trim(void);
 
 LW_END_DECLS

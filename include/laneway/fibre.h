@@ -18,8 +18,9 @@ typedef struct lw_suspension lw_suspension;
 LW_BEGIN_DECLS
 
 /* Sets aside the calls and gates that this thread has entered since the mark, and leaves their
- * sessions. They still count as running, so their VMs stay with this thread. LW_HOLDS_LANE, and no
- * change, if one of them is legacy. [any thread] [runs plugin] */
+ * sessions. They still count as running, so their VMs stay with this thread. If one was given a
+ * value of some other VM, leave that value alone meanwhile. LW_HOLDS_LANE, and no change, if one of
+ * them is legacy. [any thread] [runs plugin] */
 LW_API lw_status lw_suspend(lw_mark mark, lw_suspension **suspension);
 
 /* Takes them up again, and enters their sessions. LW_WRONG_THREAD unless this thread suspended

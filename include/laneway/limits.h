@@ -24,4 +24,7 @@
 /* Bytes that a thread may keep for its next calls (128 MiB); see lw_trim. Nothing is refused. */
 #define LW_MAX_RESERVE 134217728
 
+/* Bytes that all threads together may keep so, beyond the first MiB of each (256 MiB). */
+#define LW_MAX_ALL_RESERVES 268435456
+
 #endif

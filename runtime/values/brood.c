@@ -2,6 +2,7 @@
 
 #include "platform/memory.h"
 #include "runtime/call.h"
+#include "runtime/vm.h"
 #include "sessions/reserve.h"
 
 static size_t capacity_of(unsigned size)
@@ -96,18 +97,35 @@ static void make_spare(lw_brood *brood)
     lw_spares *spares = &lw_frame_call(base)->spares;
     brood->stale |= all_of(brood) & ~brood->vacant;
     brood->parent = NULL;
+    brood->was_spare = true;
     brood->next = spares->of_size[brood->size];
     spares->of_size[brood->size] = brood;
     spares->exist = true;
     base->tenant = &lw_call_tenant;
     if (lw_top->depth > 0)
-        lw_frame_soil(base->inner, &lw_call_tenant);
+        lw_frame_soil(lw_top, &lw_call_tenant);
+}
+
+static bool any_call_is_running(void)
+{
+    return lw_calls_run_from(lw_frame_call(lw_top)->delivering ? lw_top->outer : lw_top);
+}
+
+/* Whether a suspended call may have handles into the brood. It has none into other VMs' broods, or
+ * a thread that always has such a call would never free any. */
+static bool is_seen_from_aside(const lw_brood *brood)
+{
+    if (LW_LIKELY(!lw_frames_any_suspended()))
+        return false;
+    const lw_value *eldest = lw_eldest_of(brood->parent);
+    const lw_vm *vm = eldest->place == LW_IN_A_VM ? ((const lw_root *)eldest)->vm : NULL;
+    return brood->was_spare || !vm || vm->suspended_calls > 0;
 }
 
 /* The brood is in no ring, and its children have been emptied. */
 static void release(lw_brood *brood)
 {
-    if (lw_calls_may_have_handles())
+    if (any_call_is_running() || is_seen_from_aside(brood))
         make_spare(brood);
     else
         free_brood(brood);
@@ -131,10 +149,10 @@ void lw_broods_remove(lw_brood **ring, lw_value *child)
 
 void lw_broods_drop(lw_brood *ring, lw_value *const *children, size_t count)
 {
-    bool are_seen = lw_calls_may_have_handles();
+    bool may_be_seen = any_call_is_running() || lw_frames_any_suspended();
     for (size_t i = 0; i < count; i++) {
         lw_value *child = children[i];
-        if (child && are_seen) {
+        if (child && may_be_seen) {
             lw_calls_forget(child);
             lw_value_empty(child);
         } else if (child && LW_UNLIKELY(lw_value_has_memory(child))) {

@@ -4,7 +4,8 @@
  * A plugin may still have the handle of a child that was removed during its call, and may write to
  * it. So that child is stale: it is emptied once more before it is reused or freed. And a brood
  * that goes during a call becomes one of the thread's spares, to be reused but not freed until the
- * thread has no call, running or suspended. */
+ * thread has no call, running or suspended. A suspended call counts only for its own VM's broods.
+ */
 #ifndef LW_RUNTIME_VALUES_BROOD_H
 #define LW_RUNTIME_VALUES_BROOD_H
 
@@ -23,6 +24,7 @@ typedef struct lw_brood {
     uint64_t vacant; /* a bit for each child */
     uint64_t stale;  /* some of those */
     unsigned size;
+    bool was_spare; /* so handles into it may be left from another VM */
     lw_value children[];
 } lw_brood;
 

@@ -152,6 +152,28 @@ TEST(small_calls_soon_free_what_large_ones_kept)
         assert_ok(CALL(echo, reply, small));
 }
 
+HOST_FUNCTION(do_nothing)
+{
+    return LW_OK;
+}
+
+HOST_FUNCTION(make_large_calls)
+{
+    keep_by_large_calls(5);
+    return LW_OK;
+}
+
+TEST(calls_that_pass_only_numbers_free_what_large_nested_ones_kept)
+{
+    lw_proc *plain = define(main_vm(), "b.plain", LW_REENTRANT, do_nothing, "a=.int");
+    lw_value *one = number(1);
+    assert_ok(CALL(define(main_vm(), "b.large", LW_REENTRANT, make_large_calls, "a=1"), NULL, one));
+    size_t before = heap.bytes_in_use;
+    for (int i = 0; i < 10 * MANY; i++)
+        assert_ok(CALL(plain, NULL, one));
+    assert_true(heap.bytes_in_use + 4096 * (size_t)KB < before);
+}
+
 PROCEDURE(complain)
 {
     RETURNSIGNAL(SIGNAL_ERROR, GETSTRING(ARG0))
@@ -184,4 +206,112 @@ TEST(what_a_thread_keeps_is_bounded_and_goes_with_a_vm)
     assert_in_range(heap.bytes_in_use - before, LW_MAX_RESERVE / 2, LW_MAX_RESERVE + 64 * KB);
     lw_vm_destroy(vm);
     assert_true(heap.bytes_in_use <= before);
+}
+
+enum { HOARDERS = 5 };
+
+/* Each thread goes quiet inside the next one's life, so that only one runs at a time. */
+static void hoard(void *data)
+{
+    size_t *left = data;
+    lw_vm *vm = new_vm();
+    lw_proc *proc = define(vm, "a.b", LW_REENTRANT, take_much_scratch, "");
+    for (int i = 0; i < 3; i++)
+        assert_ok(lw_call(proc, 0, NULL, NULL));
+    if (--*left > 0)
+        finish_task(start_task(hoard, left));
+    else
+        assert_in_range(heap.bytes_in_use, LW_MAX_RESERVE,
+                        LW_MAX_ALL_RESERVES + HOARDERS * 1100 * KB);
+    lw_vm_destroy(vm);
+}
+
+TEST(what_idle_threads_keep_is_bounded_in_all_and_passes_to_later_threads)
+{
+    for (int round = 0; round < 2; round++)
+        finish_task(start_task(hoard, &(size_t){HOARDERS}));
+}
+
+static void fill_and_clear(lw_value *array)
+{
+    fill(array, MANY);
+    lw_value_clear(array);
+}
+
+static size_t in_use_before;
+
+static void assert_array_was_freed(void)
+{
+    lw_trim();
+    assert_true(heap.bytes_in_use < in_use_before + 64 * (size_t)KB);
+}
+
+HOST_FUNCTION(use_an_array)
+{
+    fill_and_clear(argv[0]);
+    return LW_OK;
+}
+
+TEST(holding_the_lane_keeps_no_removed_children)
+{
+    lw_proc *proc = define(main_vm(), "a.b", LW_REENTRANT, use_an_array, "a=.int[]");
+    in_use_before = heap.bytes_in_use;
+    assert_ok(lw_lane_hold());
+    fill_and_clear(blank());
+    assert_array_was_freed();
+    assert_ok(CALL(proc, NULL, blank()));
+    assert_array_was_freed();
+    assert_ok(lw_lane_release());
+}
+
+HOST_FUNCTION(use_arrays_while_suspended)
+{
+    lw_suspension *calls;
+    assert_ok(lw_suspend(0, &calls));
+    lw_vm *other = new_vm();
+    fill_and_clear(lw_value_create(other));
+    lw_vm_destroy(other);
+    assert_array_was_freed();
+    fill_and_clear(argv[0]);
+    size_t with_spares = heap.bytes_in_use;
+    assert_true(with_spares > in_use_before + MANY * sizeof(int64_t));
+
+    /* They are kept even when another VM has used them since. */
+    other = new_vm();
+    fill_and_clear(lw_value_create(other));
+    lw_vm_destroy(other);
+    assert_true(heap.bytes_in_use + 1024 * (size_t)KB > with_spares);
+    return lw_resume(calls);
+}
+
+TEST(a_suspended_call_keeps_only_its_own_vms_removed_children_and_only_until_it_ends)
+{
+    lw_proc *proc = define(main_vm(), "a.b", LW_REENTRANT, use_arrays_while_suspended, "a=.int[]");
+    in_use_before = heap.bytes_in_use;
+    assert_ok(CALL(proc, NULL, blank()));
+    assert_array_was_freed();
+}
+
+static void write_long_text(void *value)
+{
+    SETSTRING(value, "more than the value itself has room for");
+}
+
+PROCEDURE(leave_it_to_a_worker)
+{
+    finish_task(start_task(write_long_text, RETURN));
+}
+
+static void call_once(void *proc)
+{
+    assert_ok(lw_call(proc, 0, NULL, NULL));
+}
+
+TEST(a_thread_frees_the_room_that_a_plugins_worker_gave_its_result)
+{
+    lw_proc *proc = mock_procedure(MOCK_V1, leave_it_to_a_worker, "");
+    finish_task(start_task(call_once, proc));
+    size_t before = heap.bytes_in_use;
+    finish_task(start_task(call_once, proc));
+    assert_int_equal(heap.bytes_in_use, before);
 }

@@ -15,6 +15,11 @@ endfunction()
 function(laneway_install_client target destination)
     laneway_relative_path(to_library ${destination} ${CMAKE_INSTALL_LIBDIR})
     set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${to_library})
+    # Where the build tree has the same layout, that path serves there too. One that CMake is to
+    # rewrite is padded with empty entries, and those mean the working directory.
+    if(CMAKE_INSTALL_LIBDIR STREQUAL lib AND CMAKE_INSTALL_BINDIR STREQUAL bin)
+        set_property(TARGET ${target} PROPERTY BUILD_WITH_INSTALL_RPATH ON)
+    endif()
     install(TARGETS ${target} DESTINATION ${destination})
 endfunction()
 

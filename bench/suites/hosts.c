@@ -146,6 +146,7 @@ static void time_further_vm(bench_state *state, const void *argument)
     enum { WEIGHED = 100 };
     wide first;
     open_wide(&first, ((const call_case *)argument)->size);
+    sleep_for(0.01); /* until the clock has ticked, each load reads a new file again */
     lw_vm *vms[WEIGHED];
     double before = heap_in_use();
     for (size_t i = 0; i < WEIGHED; i++)

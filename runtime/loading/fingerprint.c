@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { HASHED_SIZE = 256 * 1024, SECOND = 1000000000, LONGEST_TICK = SECOND / 50 };
+enum { HASHED_SIZE = 256 * 1024, SECOND = 1000000000, HUNDREDTH = SECOND / 100 };
 
 /* Never 0. The few bytes after the last whole word are left out: no code is there. */
 static uint64_t hash_start(const lw_elf *file)
@@ -24,14 +24,17 @@ static int64_t in_nanoseconds(struct timespec time)
     return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
 }
 
-/* The change time, if any write from now on is sure to give another; else 0. Some file systems
- * count only in seconds, or pairs of them. */
+/* The change time, if any write from now on is sure to give another; else 0. Files are stamped from
+ * the coarse clock, but some file systems count only in hundredths of a second, or in pairs of
+ * seconds. */
 static int64_t if_settled(struct timespec touched)
 {
     struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    int64_t tick = touched.tv_nsec ? LONGEST_TICK : INT64_C(2) * SECOND;
-    return in_nanoseconds(touched) < in_nanoseconds(now) - tick ? in_nanoseconds(touched) : 0;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    int64_t grain = !touched.tv_nsec              ? INT64_C(2) * SECOND
+                    : touched.tv_nsec % HUNDREDTH ? 0
+                                                  : HUNDREDTH;
+    return in_nanoseconds(touched) < in_nanoseconds(now) - grain ? in_nanoseconds(touched) : 0;
 }
 
 void lw_fingerprint_take(lw_fingerprint *print, const lw_elf *file, struct timespec touched)

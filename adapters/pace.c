@@ -2,7 +2,8 @@
 
 static const lw_nanoseconds TURN = 500 * LW_MICROSECOND;
 
-enum { MOST_TURNS_OWED = 16 };
+/* More would leave the debtor short for longer than its overrun left the others. */
+enum { MOST_TURNS_OWED = 4 };
 
 /* How often the next in line checks that the turn is still being used. */
 static const lw_nanoseconds NAP = 200 * LW_MICROSECOND;

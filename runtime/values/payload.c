@@ -29,9 +29,19 @@ static size_t block_size(size_t length)
 
 static const char copy_gate_name[] = "(copy hooks)";
 
+static uintptr_t code_of(const lw_payload_hooks *hooks)
+{
+    return hooks->finalize ? (uintptr_t)hooks->finalize
+           : hooks->copy   ? (uintptr_t)hooks->copy
+                           : (uintptr_t)hooks;
+}
+
+/* A private copy needs no lane for its own hooks, but may have borrowed the host's. */
 static lw_lane *lane_of(const lw_payload *payload)
 {
-    return payload->session ? lw_session_image(payload->session)->lane : &lw_process_lane;
+    const lw_image *image = payload->session ? lw_session_image(payload->session) : NULL;
+    bool decides = image && (image->lane || lw_object_has(&image->object, code_of(payload->hooks)));
+    return decides ? image->lane : &lw_process_lane;
 }
 
 /* The session of the plugin that has the hooks' code; or else of the one that is running. */
@@ -39,9 +49,7 @@ static lw_session *find_provider(const lw_value *value, const lw_payload_hooks *
 {
     const lw_proc *proc = lw_frame_proc(lw_top);
     lw_session *running = proc ? proc->gate.session : lw_frame_call(lw_top)->held_session;
-    uintptr_t code = hooks->finalize ? (uintptr_t)hooks->finalize
-                     : hooks->copy   ? (uintptr_t)hooks->copy
-                                     : (uintptr_t)hooks;
+    uintptr_t code = code_of(hooks);
     if (running && lw_object_has(&lw_session_image(running)->object, code))
         return running;
     const lw_vm *vm = lw_value_owner(value);

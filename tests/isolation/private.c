@@ -241,6 +241,30 @@ PROCEDURE(expect_lane)
     assert_lane_held();
 }
 
+static void finalize_on_lane(RXPA_UNUSED void *value)
+{
+    assert_lane_held();
+    note("finalised");
+}
+
+PROCEDURE(borrow_hooks)
+{
+    static const rxpa_native_payload_ops hosts = {"host's", NULL, finalize_on_lane};
+    SETNATIVEPAYLOAD(RETURN, "h", 1, &hosts, 0);
+}
+
+TEST(hooks_that_are_not_the_copys_own_run_on_the_lane)
+{
+    need_unmapping();
+    struct mock *mock = new_mock("a", MOCK_UNMARKED);
+    mock_add(mock, "borrow", borrow_hooks, ".binary", "");
+    mock->quiet = true;
+    assert_ok(load_with_policy(main_vm(), mock->path, "a=private"));
+    assert_policy(main_vm(), "a.borrow", "private");
+    lw_value_destroy(result_of(main_vm(), "a.borrow"));
+    assert_journal("finalised");
+}
+
 TEST(a_library_beside_the_plugin_is_found_and_keeps_it_on_the_lane)
 {
     need_unmapping();

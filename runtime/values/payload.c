@@ -39,7 +39,8 @@ static uintptr_t code_of(const lw_payload_hooks *hooks)
 /* A private copy needs no lane for its own hooks, but may have borrowed the host's. */
 static lw_lane *lane_of(const lw_payload *payload)
 {
-    const lw_image *image = payload->session ? lw_session_image(payload->session) : NULL;
+    const lw_image *image =
+        payload->hooks && payload->session ? lw_session_image(payload->session) : NULL;
     bool decides = image && (image->lane || lw_object_has(&image->object, code_of(payload->hooks)));
     return decides ? image->lane : &lw_process_lane;
 }

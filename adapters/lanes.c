@@ -14,11 +14,11 @@ typedef struct named_lane {
 
 lw_lane lw_process_lane = LW_LANE_INITIALIZER("the lane");
 
-bool lw_is_lane_name(const char *name)
+static bool is_lane_name(const char *name)
 {
     size_t length = 0;
     while (name && name[length] &&
-           strchr("abcdefghijklmnopqrstuvwxyz0123456789._-", lw_fold(name[length])))
+           (lw_is_alphanumeric(name[length]) || strchr("._-", name[length])))
         length++;
     return length > 0 && length <= LW_MAX_LANE_NAME && !name[length];
 }
@@ -53,7 +53,7 @@ static lw_status append(lw_lane *last, const char *name)
 
 lw_status lw_lane_named(const char *name, lw_lane **lane)
 {
-    lw_status status = lw_is_lane_name(name) ? LW_OK : LW_INVALID;
+    lw_status status = is_lane_name(name) ? LW_OK : LW_INVALID;
     for (lw_lane *last; status == LW_OK && !(*lane = search(name, &last));)
         status = append(last, name);
     return status;

@@ -9,8 +9,6 @@
 
 extern LW_HIDDEN lw_lane lw_process_lane;
 
-bool lw_is_lane_name(const char *name);
-
 /* Finds or makes the lane of that name, whatever its letter case. */
 lw_status lw_lane_named(const char *name, lw_lane **lane);
 

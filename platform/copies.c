@@ -2,6 +2,7 @@
 #include "platform/copies.h"
 
 #include "platform/compiler.h"
+#include "platform/memory.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -67,11 +68,6 @@ void lw_stay_mapped(void)
         lw_keep_mapped(&done);
 }
 
-static size_t round_up(size_t size, size_t alignment)
-{
-    return (size + alignment - 1) & ~(alignment - 1);
-}
-
 static lw_has_file *find_answerer(const char *notes, size_t size, size_t alignment)
 {
     for (size_t at = 0; at + sizeof(note) <= size;) {
@@ -81,8 +77,8 @@ static lw_has_file *find_answerer(const char *notes, size_t size, size_t alignme
             _Atomic(lw_has_file *) *answers = (void *)((char *)&found->distance + found->distance);
             return answers == &lw_copy_answers ? NULL : atomic_load(answers);
         }
-        at = round_up(at + sizeof found->header + found->header.n_namesz, alignment);
-        at = round_up(at + found->header.n_descsz, alignment);
+        at = lw_round_up(at + sizeof found->header + found->header.n_namesz, alignment);
+        at = lw_round_up(at + found->header.n_descsz, alignment);
     }
     return NULL;
 }

@@ -10,7 +10,7 @@ void *lw_allocate_for_good(size_t size)
 {
     static char *next;
     static size_t left;
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    size = lw_round_up(size, alignof(max_align_t));
     if (size > left) {
         size_t chunk_size = size > CHUNK ? size : CHUNK;
         char *chunk =

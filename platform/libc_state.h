@@ -4,8 +4,7 @@
 #ifndef LW_PLATFORM_LIBC_STATE_H
 #define LW_PLATFORM_LIBC_STATE_H
 
-#include <stdbool.h>
-#include <string.h>
+#include "platform/letters.h"
 
 #define LW_LIBC_TOKENS "strtok "
 #define LW_LIBC_CALENDAR "localtime gmtime ctime asctime getdate "
@@ -48,15 +47,5 @@
     LW_LIBC_TOKENS LW_LIBC_CALENDAR LW_LIBC_RANDOM LW_LIBC_RANDOM48 LW_LIBC_TABLE LW_LIBC_OPTIONS  \
         LW_LIBC_USERS LW_LIBC_HOSTS LW_LIBC_BUFFER LW_LIBC_SIGN LW_LIBC_ENVIRONMENT LW_LIBC_LOCALE \
             LW_LIBC_BUFFER_IF_FIRST LW_LIBC_SHIFT_IF_THIRD LW_LIBC_SHIFT_IF_FOURTH LW_LIBC_OTHERS
-
-/* Whether such a list has the name. */
-static inline bool lw_lists(const char *names, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = names; length && (at = strstr(at, name)); at += length)
-        if ((at == names || at[-1] == ' ') && at[length] == ' ')
-            return true;
-    return false;
-}
 
 #endif

@@ -69,3 +69,19 @@ void lw_free(const void *memory)
     else
         free((void *)memory);
 }
+
+bool lw_make_room(void *array, size_t count, size_t size)
+{
+    if (count & (count - 1))
+        return true;
+    void *old = NULL;
+    void *larger = lw_allocate((count ? 2 * count : 1) * size);
+    if (!larger)
+        return false;
+    memcpy(&old, array, sizeof old);
+    if (count)
+        memcpy(larger, old, count * size);
+    lw_free(old);
+    memcpy(array, &larger, sizeof larger);
+    return true;
+}

@@ -41,11 +41,6 @@ static bool reject(parser *p, const char *reason)
     return false;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool starts_name(char c)
 {
     return (lw_fold(c) >= 'a' && lw_fold(c) <= 'z') || (c && strchr("_$#@!", c)) || (c & 0x80);
@@ -54,7 +49,7 @@ static bool starts_name(char c)
 static size_t name_length(const char *text)
 {
     size_t length = 0;
-    while (starts_name(text[length]) || (length > 0 && is_digit(text[length])))
+    while (starts_name(text[length]) || (length > 0 && lw_is_digit(text[length])))
         length++;
     return length;
 }

@@ -4,26 +4,6 @@
 
 #include <string.h>
 
-/* Makes room for one more item in the array whose pointer is at `array`. An array's capacity is its
- * count, rounded up to a power of two. */
-static bool make_room(void *array, size_t count, size_t size)
-{
-    if (count & (count - 1))
-        return true;
-    void *old = NULL;
-    void *larger = lw_allocate((count ? 2 * count : 1) * size);
-    if (!larger)
-        return false;
-    memcpy(&old, array, sizeof old);
-    if (count)
-        memcpy(larger, old, count * size);
-    lw_free(old);
-    memcpy(array, &larger, sizeof larger);
-    return true;
-}
-
-#define MAKE_ROOM(array, count) make_room(&(array), count, sizeof *(array))
-
 lw_class *lw_classes_find(const lw_classes *classes, const char *name)
 {
     lw_match match = {0};
@@ -50,7 +30,7 @@ bool lw_classes_declare(lw_classes *classes, const char *name, bool is_interface
     lw_class *class = mention(classes, name);
     if (!class || class->is_declared)
         return class != NULL;
-    if (!MAKE_ROOM(classes->declared, classes->count))
+    if (!LW_MAKE_ROOM(classes->declared, classes->count))
         return false;
     classes->declared[classes->count++] = class;
     class->is_declared = true;
@@ -68,8 +48,8 @@ bool lw_classes_implement(lw_classes *classes, const char *name, const char *int
     for (size_t i = 0; i < info->interface_count; i++)
         if (info->interfaces[i] == interface->name)
             return true;
-    if (!MAKE_ROOM(info->interfaces, info->interface_count) ||
-        !MAKE_ROOM(interface->implementers, interface->implementer_count))
+    if (!LW_MAKE_ROOM(info->interfaces, info->interface_count) ||
+        !LW_MAKE_ROOM(interface->implementers, interface->implementer_count))
         return false;
     ((const char **)info->interfaces)[info->interface_count++] = interface->name;
     interface->implementers[interface->implementer_count++] = class->name;
@@ -94,7 +74,7 @@ static bool keep_member(lw_classes *classes, lw_class *class, const lw_member_in
     lw_class_info *info = &class->info;
     char *name =
         lw_allocate(strlen(member->name) + strlen(member->returns) + strlen(member->arguments) + 3);
-    if (!name || !MAKE_ROOM(info->members, info->member_count) ||
+    if (!name || !LW_MAKE_ROOM(info->members, info->member_count) ||
         !lw_names_add(&classes->members, procedure, class)) {
         lw_free(name);
         return false;

@@ -68,21 +68,10 @@ static void end_change(const change *begun)
 
 bool lw_image_add(lw_image *image, lw_entry *entry)
 {
-    if (entry && image->info.proc_count == image->capacity) {
-        size_t capacity = 2 * image->capacity + 16;
-        lw_entry **entries = lw_allocate(capacity * sizeof *entries);
-        if (!entries) {
-            lw_entry_destroy(entry);
-            return false;
-        }
-        if (image->entries)
-            memcpy(entries, image->entries, image->capacity * sizeof *entries);
-        lw_free(image->entries);
-        image->entries = entries;
-        image->capacity = capacity;
-    }
-    if (!entry)
+    if (!entry || !LW_MAKE_ROOM(image->entries, image->info.proc_count)) {
+        lw_entry_destroy(entry);
         return false;
+    }
     entry->ordinal = image->info.proc_count++;
     image->entries[entry->ordinal] = entry;
     return lw_names_add(&image->names, entry->info.name, entry);
@@ -98,7 +87,6 @@ static void empty(lw_image *image)
         lw_entry_destroy(image->entries[i]);
     lw_free(image->entries);
     image->entries = NULL;
-    image->capacity = 0;
     lw_names_free(&image->names);
     lw_classes_free(&image->classes);
     image->say_exit = NULL;

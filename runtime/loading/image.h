@@ -18,8 +18,7 @@ typedef struct lw_image {
     /* Written inside the factory's turnstile, and immutable while the image is open. */
     lw_plugin_info info;
     lw_entry **entries;
-    size_t capacity; /* of entries */
-    lw_names names;  /* to entries */
+    lw_names names; /* to entries */
     lw_classes classes;
     void (*say_exit)(const char *text, size_t length); /* that its initialiser set; or NULL */
     lw_manifest manifest;

@@ -21,15 +21,10 @@ static const char *const ORIGIN_NAMES[] = {[APPLICATION] = "beside the applicati
                                            [ENVIRONMENT] = ("from " PATH_VARIABLE),
                                            [EXECUTABLE] = "beside the executable"};
 
-static bool is_alphanumeric(char c)
-{
-    return (c >= '0' && c <= '9') || (lw_fold(c) >= 'a' && lw_fold(c) <= 'z');
-}
-
 bool lw_is_provider_id(const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)
-        if (!is_alphanumeric(text[i]) && (i == 0 || !strchr("._-", text[i])))
+        if (!lw_is_alphanumeric(text[i]) && (i == 0 || !strchr("._-", text[i])))
             return false;
     return length > 0 && length + strlen(LW_PROVIDER_SUFFIX) <= NAME_MAX;
 }

@@ -160,11 +160,6 @@ static size_t alignment_of(const lw_ctype *type)
     return each % _Alignof(max_align_t) ? each & -each : _Alignof(max_align_t);
 }
 
-static size_t round_up(size_t size, size_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 /* Reads members up to `end`, and gives room enough for them; 0 if that cannot be known. */
 static size_t measure_members(lw_parser *p, const lw_token *end, bool overlap)
 {
@@ -181,14 +176,14 @@ static size_t measure_members(lw_parser *p, const lw_token *end, bool overlap)
             if (lw_parser_accept(p, ":"))
                 p->at += p->at->kind == LW_TOKEN_NUMBER;
             size_t alignment = alignment_of(&member.type);
-            size_t reach = (overlap ? 0 : round_up(size, alignment)) + size_of(&member.type);
+            size_t reach = (overlap ? 0 : lw_round_up(size, alignment)) + size_of(&member.type);
             size = reach > size ? reach : size;
             strictest = alignment > strictest ? alignment : strictest;
         } while (lw_parser_accept(p, ","));
         if (!lw_parser_accept(p, ";") || size > LW_MAX_BYTES)
             return 0;
     }
-    return round_up(size, strictest);
+    return lw_round_up(size, strictest);
 }
 
 static bool parse_tagged(lw_parser *p, lw_ctype *type)

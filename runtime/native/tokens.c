@@ -26,28 +26,14 @@ typedef struct lexeme {
     size_t length;
 } lexeme;
 
-bool lw_is_among(const char *word, const char *list)
-{
-    size_t length = strlen(word);
-    for (; *list; list = strchr(list, ' ') + 1)
-        if (*list == *word && strncmp(list, word, length) == 0 && list[length] == ' ')
-            return true;
-    return false;
-}
-
 static size_t starts(const char *text, const char *prefix)
 {
     return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_in_word(char c)
 {
-    return (lw_fold(c) >= 'a' && lw_fold(c) <= 'z') || c == '_' || is_digit(c);
+    return (lw_fold(c) >= 'a' && lw_fold(c) <= 'z') || c == '_' || lw_is_digit(c);
 }
 
 static size_t blank_length(const char *text)
@@ -86,7 +72,7 @@ static size_t directive_length(scanner *s)
     if (*s->at != '#')
         return 0;
     const char *at = s->at + 1 + strspn(s->at + 1, " \t");
-    s->tokens->is_header |= starts(at, "if") || is_digit(*at);
+    s->tokens->is_header |= starts(at, "if") || lw_is_digit(*at);
     /* Pasted into one argument, a prototype may follow an #include on its line. */
     bool is_include = starts(at, "include");
     while (*at && *at != '\n' && *at != '\r' && !(is_include && at[-1] == '>')) {
@@ -127,7 +113,7 @@ static lexeme scan(scanner *s)
         const char *end = found.start + found.length;
         quote += *end == closer ? 1 : starts(end, CLOSING_QUOTE);
     } else if (is_in_word(*at)) {
-        found.kind = is_digit(*at) ? LW_TOKEN_NUMBER : LW_TOKEN_WORD;
+        found.kind = lw_is_digit(*at) ? LW_TOKEN_NUMBER : LW_TOKEN_WORD;
         while (is_in_word(at[found.length]))
             found.length++;
     } else if (*at) {

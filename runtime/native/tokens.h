@@ -2,6 +2,8 @@
 #ifndef LW_RUNTIME_NATIVE_TOKENS_H
 #define LW_RUNTIME_NATIVE_TOKENS_H
 
+#include "platform/letters.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -31,9 +33,6 @@ typedef struct lw_tokens {
 
 /* False if memory is short. */
 bool lw_tokens_read(lw_tokens *tokens, const char *text);
-
-/* Whether the word is in the list, which has a blank after each of its own. */
-bool lw_is_among(const char *word, const char *list);
 
 static inline bool lw_token_is(const lw_token *token, const char *text)
 {

@@ -64,7 +64,7 @@ static bool is_runtime(const char *library)
     if (length < sizeof stem)
         memcpy(stem, library, length);
     bool is_loader = strncmp(library, "ld-", 3) == 0;
-    return lw_lists(runtimes, stem) && (is_loader || strncmp(library + length, ".so", 3) == 0);
+    return lw_is_among(stem, runtimes) && (is_loader || strncmp(library + length, ".so", 3) == 0);
 }
 
 static bool has_thread_locals(const lw_elf *file)
@@ -126,16 +126,16 @@ static lw_status survey_imports(survey *found, const lw_elf *file)
         /* An older libstdc++ refers weakly to pthread_key_create, to see if there are threads. */
         bool needed = ELF64_ST_BIND(symbols[i].st_info) != STB_WEAK;
         for (size_t tie = 0; needed && tie < sizeof ties / sizeof *ties; tie++)
-            if (lw_lists(ties[tie].names, name))
+            if (lw_is_among(name, ties[tie].names))
                 return lw_fail(found->failure, LW_NOT_PRIVATE,
                                "%s cannot be private: it calls %s, and %s", found->path, name,
                                ties[tie].consequence);
         if (strcmp(name, "dlopen") == 0 && lw_private_needs_origin(file))
             return refuse(found, "it opens libraries from its own folder ($ORIGIN), which a copy "
                                  "does not have");
-        if (lw_lists(LW_LIBC_STATE, name) || lw_lists(process_state, name))
+        if (lw_is_among(name, LW_LIBC_STATE) || lw_is_among(name, process_state))
             note_shared(found, "calls", name);
-        else if (lw_lists(LW_LIBC_VARIABLES, name))
+        else if (lw_is_among(name, LW_LIBC_VARIABLES))
             note_shared(found, "uses", name);
         else if (needed && !found->shared && !lw_elf_has_version(file, i))
             survey_unversioned(found, name);

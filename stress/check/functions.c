@@ -53,14 +53,14 @@ static const struct {
 known_function function_named(const char *name)
 {
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-        if (lw_lists(families[i].names, name))
+        if (lw_is_among(name, families[i].names))
             return families[i].is;
     return (known_function){.role = ROLE_NONE};
 }
 
 bool is_labelled_unsafe(const char *name)
 {
-    return lw_lists(LW_LIBC_STATE, name) && !lw_lists(LW_LIBC_RANDOM "ctermid ", name);
+    return lw_is_among(name, LW_LIBC_STATE) && !lw_is_among(name, LW_LIBC_RANDOM "ctermid ");
 }
 
 bool is_runtime_library(const char *path)

@@ -32,7 +32,6 @@ typedef enum overlay {
     NEXT_IN_CALLBACK, /* on this thread, when the call first calls back */
     NEXT_IN_SESSION,  /* on this thread, once the call's session has been entered */
     NEXT_AT_ONCE,     /* on its own thread, freely; both over and over. With a point: apart */
-    OVERLAYS
 } overlay;
 
 typedef struct step {

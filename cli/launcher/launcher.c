@@ -17,13 +17,3 @@ int main(int argc, char **argv)
     fprintf(stderr, "laneway: %s\n", dlerror());
     return EXIT_TROUBLE;
 }
-
-/* With recent versions of glibc, LeakSanitizer can misread the thread-local storage of a module,
- * and crash. */
-// NOLINTBEGIN(bugprone-reserved-identifier)
-__attribute__((visibility("default"))) const char *__asan_default_options(void);
-const char *__asan_default_options(void)
-{
-    return "intercept_tls_get_addr=0";
-}
-// NOLINTEND(bugprone-reserved-identifier)
